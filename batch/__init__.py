@@ -1,0 +1,1 @@
+"""Analyses of recorded events, and the worker that runs them on a schedule."""

@@ -1,0 +1,1 @@
+"""Pure judgement: no network, no clock, no Faust."""

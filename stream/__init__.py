@@ -1,0 +1,1 @@
+"""Topics, agents, sources, readers, sinks, the store and the dashboard."""

@@ -1,0 +1,1 @@
+"""Files and payloads as users have them, turned into posts and events."""

@@ -1,0 +1,5 @@
+from stream.section import Section
+
+
+class Subscription(Section):
+    pass

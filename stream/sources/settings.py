@@ -1,0 +1,5 @@
+from stream.section import Section
+
+
+class SourceSettings(Section):
+    pass

@@ -1,0 +1,1 @@
+"""The HTTP server: intake, JSON API, feeds and the dashboard."""

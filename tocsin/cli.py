@@ -1,0 +1,20 @@
+"""The entry point of the `tocsin` command."""
+
+import importlib
+import pkgutil
+import sys
+
+from detectors.errors import InputError
+from tocsin import commands
+from tocsin.app import app
+from tocsin.output import tell
+
+
+def main() -> None:
+    for module in pkgutil.iter_modules(commands.__path__):
+        importlib.import_module(f"{commands.__name__}.{module.name}")  # It registers its commands.
+    try:
+        app(prog_name="tocsin")
+    except (InputError, OSError) as error:
+        tell(f"tocsin: {error}")
+        sys.exit(1)
