@@ -77,3 +77,5 @@ class Detection(msgspec.Struct, gc=False):
     post: Post
     reading: Reading
     location: Location
+    cues: int = 0  # Bits from detectors.incidents.cues: old news, denial, accident and so on.
+    wording: bytes = b""  # A sketch of its word pairs, by which copies are recognised.

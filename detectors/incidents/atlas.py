@@ -1,0 +1,103 @@
+"""Find the story that a place and time belong to."""
+
+from collections import OrderedDict
+from collections.abc import Iterable
+from math import cos, floor, radians
+
+from detectors.incidents.geography import (
+    SAME_SCENE_KM,
+    WORLD,
+    is_wide,
+    region_of,
+    regions_above,
+)
+from detectors.incidents.story import Story
+from detectors.records import Place
+
+KM_A_DEGREE = 111.2
+REACH = SAME_SCENE_KM / KM_A_DEGREE
+
+Key = str | int  # A province or country, or a cell of one degree by one.
+
+
+def _keys_reached_from(place: Place) -> list[Key]:
+    if is_wide(place):
+        return [region_of(place)]
+    across = REACH / max(0.1, cos(radians(place.lat)))
+    rows = range(floor(place.lat - REACH), floor(place.lat + REACH) + 1)
+    columns = range(floor(place.lon - across), floor(place.lon + across) + 1)
+    return [row * 360 + column % 360 for row in rows for column in columns]
+
+
+class Atlas:
+    """The stories by place, and in the order in which they were last heard of."""
+
+    def __init__(self, stories: Iterable[Story] = (), leads: dict[str, int] | None = None) -> None:
+        self.stories: OrderedDict[int, Story] = OrderedDict()
+        self.leads = leads or {}  # The serial of each region's loudest story.
+        self._index: dict[Key, list[Story]] = {}
+        for story in stories:
+            self.add(story)
+
+    def add(self, story: Story) -> None:
+        self.stories[story.serial] = story
+        for key in _keys_reached_from(story.place):
+            self._index.setdefault(key, []).append(story)
+
+    def remove(self, story: Story) -> None:
+        del self.stories[story.serial]
+        for key in _keys_reached_from(story.place):
+            self._index[key] = [other for other in self._index[key] if other is not story]
+            if not self._index[key]:
+                del self._index[key]
+
+    def move(self, story: Story, place: Place) -> None:
+        self.remove(story)
+        story.place = place
+        self.add(story)
+
+    def find(self, place: Place, time: float, besides: Story | None = None) -> Story | None:
+        """The story of this very region, or the nearest in reach, preferring a live incident."""
+        if is_wide(place):
+            return self.of_region(region_of(place), time)
+        lat, lon = place.lat, place.lon
+        best, best_rank = None, (True, REACH * REACH, 0)
+        for story in self._index.get(floor(lat) * 360 + floor(lon) % 360, ()):
+            north = story.place.lat - lat
+            if -REACH < north < REACH:
+                # The ground is flat enough at this range.
+                east = ((story.place.lon - lon + 180) % 360 - 180) * cos(radians(lat))
+                square = north * north + east * east
+                if square < REACH * REACH and story is not besides and story.covers(time):
+                    rank = (not story.is_live(time), square, story.serial)
+                    if rank < best_rank:
+                        best, best_rank = story, rank
+        return best
+
+    def of_region(self, region: str, time: float) -> Story | None:
+        """The story of the reports that name only this province or country."""
+        best = None
+        for story in self._index.get(region, ()):
+            if story.covers(time) and (best is None or story.serial < best.serial):
+                best = story
+        return best
+
+    def lead(self, region: str, time: float) -> Story | None:
+        """The loudest story anywhere in a region."""
+        story = self.stories.get(self.leads.get(region, -1))
+        return story if story and story.covers(time) else None
+
+    def promote(self, story: Story, time: float) -> None:
+        """Make a story the lead of each region where it now is the loudest."""
+        volume = story.talk.volume(time)
+        own = (region_of(story.place),) if is_wide(story.place) else ()
+        for region in (*own, *regions_above(story.place), WORLD):
+            lead = self.stories.get(self.leads.get(region, -1))
+            if lead is not story and (lead is None or lead.talk.volume(time) < volume):
+                self.leads[region] = story.serial
+
+    def hand_over(self, old: Story, new: Story) -> None:
+        for region in (region_of(old.place), old.place.country, WORLD):
+            if self.leads.get(region) == old.serial:
+                del self.leads[region]
+        self.promote(new, new.talk.time)

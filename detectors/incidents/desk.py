@@ -1,0 +1,192 @@
+"""The life of an incident: open it, update it, move it, merge it and close it."""
+
+from msgspec.structs import replace
+
+from detectors.alerts import Alert, Status, Verdict
+from detectors.incidents import notices
+from detectors.incidents.atlas import Atlas
+from detectors.incidents.changes import WELL_ATTESTED, changes_in, is_material, standing_of
+from detectors.incidents.cues import MEANS
+from detectors.incidents.geography import is_wide, region_of
+from detectors.incidents.incident import QUIET, Incident, Told
+from detectors.incidents.ledger import Ledger
+from detectors.incidents.story import Story
+from detectors.incidents.talk import HOUR
+from detectors.records import Place, derive_id
+
+MAX_OPEN = 1000
+ANY_MEANS = sum(MEANS)
+
+
+class Desk:
+    """Holds the open incidents, and collects the alerts about them in `outbox`."""
+
+    def __init__(self, atlas: Atlas, ledger: Ledger, exercise: bool) -> None:
+        self.atlas = atlas
+        self.ledger = ledger
+        self.exercise = exercise
+        self.outbox: list[Alert] = []
+        self.open = {s.incident.id: s for s in atlas.stories.values() if s.incident}
+
+    def start(self, story: Story, backers: list[Story], time: float) -> None:
+        """Open an incident, on a story's own witnesses and those of the regions around it."""
+        if len(self.open) >= MAX_OPEN:
+            quietest = next(other for other in self.atlas.stories.values() if other.incident)
+            self.close(quietest, "Too many incidents are open, and this is the quietest.", time)
+        story.keep_only_recent(time)
+        backers = [region for region in backers if region.witnesses(time)]
+        for region in backers:
+            story.absorb(region, time)
+        self._settle_place(story)
+        witnesses = story.witnesses(time)
+        first_seen = min(voice.time for voice in witnesses)
+        time = max(voice.time for voice in witnesses)
+        incident_id = self._new_id(story.place, first_seen)
+        incident = Incident(incident_id, first_seen, time + QUIET, Told(time, story.place))
+        for voice in witnesses:
+            incident.count_witness(voice.time, voice.weight, voice.cues & ANY_MEANS)
+        if is_wide(story.place) or backers:
+            incident.region = region_of(backers[-1].place if backers else story.place)
+        self._attach(story, incident)
+        self._publish(story, "opened", time, notices.why_opened(story, incident, time), [])
+
+    def _new_id(self, place: Place, first_seen: float) -> str:
+        """The same for the same attack, whatever the posts' ids and exact order."""
+        hour = int(first_seen // HOUR)
+        incident_id = derive_id("incident", place.name, place.lat, place.lon, hour)
+        while incident_id in self.ledger.entries or incident_id in self.open:
+            incident_id = derive_id(incident_id)
+        return incident_id
+
+    def _attach(self, story: Story, incident: Incident) -> None:
+        story.incident = incident
+        self.open[incident.id] = story
+        self.atlas.promote(story, story.talk.time)
+
+    def _settle_place(self, story: Story) -> bool:
+        if len(story.votes) < 2 or (place := story.best_place()) == story.place:
+            return False
+        self.atlas.move(story, place)
+        return True
+
+    def update(self, story: Story, incident: Incident, time: float) -> None:
+        """Tell subscribers if the latest post has changed anything that matters."""
+        if incident.verification == "dismissed":
+            return
+        if self._settle_place(story):
+            neighbour = self.atlas.find(story.place, time, besides=story)
+            if neighbour and neighbour.is_live(time):
+                self.merge(story, neighbour, time)
+                return
+        standing = standing_of(story, incident)
+        if standing != incident.standing:
+            incident.standing = standing
+            changes = list(dict.fromkeys([*changes_in(story, incident), "confidence"]))
+            self._publish(story, _status(incident), time, notices.why_standing(incident), changes)
+        elif standing != "retracted" and is_material(story, incident, time):
+            changes = changes_in(story, incident)
+            reason = notices.why_updated(story, incident, changes)
+            self._publish(story, _status(incident), time, reason, changes)
+
+    def relocate(self, old: Story, new: Story, time: float) -> None:
+        """An incident turns out to be at another story's place."""
+        incident = old.incident
+        assert incident is not None
+        new.keep_only_recent(time)
+        for voice in new.witnesses(time):
+            if not old.source_of(voice):
+                incident.count_witness(voice.time, voice.weight, voice.cues & ANY_MEANS)
+        self._leave(old, new, time)
+        self._attach(new, incident)
+        self.update(new, incident, time)
+
+    def merge(self, one: Story, other: Story, time: float) -> None:
+        """Two incidents are one. The elder's id goes on, at the better supported place."""
+        assert one.incident is not None and other.incident is not None
+        if one.incident.is_silenced() or other.incident.is_silenced():
+            return
+        elder, younger = sorted((one, other), key=_seniority)
+        kept, ended = elder.incident, younger.incident
+        assert kept is not None and ended is not None
+        reason = f"It is the same attack as incident {kept.id}."
+        self._publish(younger, "merged", time, reason, [], merged_into=kept.id)
+        self.ledger.drop_text(ended.id)
+        del self.open[ended.id]
+        kept.witnesses += ended.witnesses
+        kept.weight += ended.weight
+        kept.extend(time)
+        weaker, stronger = sorted((younger, elder), key=Story.support)
+        self._leave(weaker, stronger, time)
+        self._attach(stronger, kept)
+        self.update(stronger, kept, time)
+
+    def _leave(self, old: Story, new: Story, time: float) -> None:
+        new.absorb(old, time)
+        old.incident, old.last_incident = None, time
+        old.talk.hand_over(new.talk)
+        self.atlas.hand_over(old, new)
+
+    def close(self, story: Story, reason: str | None = None, time: float | None = None) -> None:
+        """End a story's incident: by default at its deadline, whenever that is noticed."""
+        incident = story.incident
+        assert incident is not None
+        time = incident.deadline if time is None else min(time, incident.deadline)
+        if not incident.is_silenced():
+            reason = reason or "The reports have died down, or it is no longer news."
+            self._publish(story, "closed", time, reason, changes_in(story, incident))
+        self.ledger.drop_text(incident.id)
+        del self.open[incident.id]
+        story.incident, story.last_incident = None, time
+
+    def _publish(
+        self,
+        story: Story,
+        status: Status,
+        time: float,
+        reason: str,
+        changes: list[str],
+        merged_into: str | None = None,
+    ) -> None:
+        incident = story.incident
+        assert incident is not None
+        time = max(time, incident.told.time)  # A late post must not turn the timeline back.
+        alert = notices.alert_for(story, incident, status, time, reason)
+        alert.exercise, alert.changes, alert.merged_into = self.exercise, changes, merged_into
+        incident.alerts += 1
+        attested = incident.witnesses >= WELL_ATTESTED
+        incident.told = Told(time, story.place, alert.killed, alert.wounded, attested)
+        self.ledger.record(alert)
+        self.outbox.append(alert)
+
+    def review(self, alert: Alert, verdict: Verdict) -> None:
+        if entry := self.ledger.entries.get(str(alert.incident_id)):
+            # The analyst may have been looking at an older alert, or at a post since deleted.
+            texts = {e.id: e for e in alert.evidence if e.id not in entry.withdrawn}
+            evidence = [texts.get(e.id, e) for e in entry.latest.evidence]
+            alert = replace(entry.latest, evidence=evidence)
+        if alert.verification == verdict:
+            return
+        alert = notices.reviewed(alert, verdict)
+        self.ledger.record(alert)
+        self.outbox.append(alert)
+        story = self.open.get(str(alert.incident_id))
+        if story and story.incident:
+            story.incident.verification = verdict
+            story.incident.standing = "reported"
+        else:
+            self.ledger.drop_text(str(alert.incident_id))
+
+    def mute(self, story: Story, alert: Alert) -> None:
+        """Let a dismissed incident that is no longer held soak up more of the same talk."""
+        time = max(alert.time.timestamp(), story.talk.time)
+        incident = Incident(str(alert.incident_id), time, time + QUIET, Told(time, story.place))
+        incident.verification = "dismissed"
+        self._attach(story, incident)
+
+
+def _status(incident: Incident) -> Status:
+    return "updated" if incident.standing == "reported" else incident.standing
+
+
+def _seniority(story: Story) -> tuple[float, int]:
+    return (story.incident.first_seen if story.incident else 0, story.serial)

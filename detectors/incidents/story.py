@@ -1,0 +1,162 @@
+"""Everything that is being said about one place, before and during an incident."""
+
+import msgspec
+
+from detectors.alerts import Evidence
+from detectors.incidents.cues import DENIAL, PINNED
+from detectors.incidents.incident import QUIET, Incident
+from detectors.incidents.report import Report
+from detectors.incidents.talk import DAY, FAST, HOUR, Talk
+from detectors.incidents.tolls import Toll
+from detectors.incidents.wording import is_copy
+from detectors.records import Place
+
+WINDOW = 3 * HOUR  # Reports further apart do not corroborate each other.
+MEMORY = 14 * DAY  # A place's norm outlasts its last report by this long.
+VOICES_KEPT = 16
+QUOTES_KEPT = 4
+PLACES_KEPT = 6
+
+
+class Voice(msgspec.Struct, array_like=True, gc=False):
+    """An independent post, remembered so that its copies and its author count once."""
+
+    time: float
+    weight: float
+    cues: int
+    wording: int
+    origin: int
+    author: int
+
+
+class Vote(msgspec.Struct, array_like=True, gc=False):
+    place: Place
+    weight: float
+
+
+class Story(msgspec.Struct, array_like=True):
+    serial: int
+    place: Place
+    talk: Talk
+    voices: list[Voice] = []
+    quotes: list[Evidence] = []
+    votes: list[Vote] = []  # The names that reports give to the scene.
+    pinned: int = 0  # Witnesses who said which of the places of this name they meant.
+    killed: Toll = msgspec.field(default_factory=Toll)
+    wounded: Toll = msgspec.field(default_factory=Toll)
+    incident: Incident | None = None
+    last_incident: float | None = None  # When the last one here ended.
+    stray: Report | None = None  # A lone report from after a long silence: its date may be wrong.
+
+    def covers(self, time: float) -> bool:
+        """Posts from quite another time, such as another recording, make another story."""
+        return self.talk.since - DAY <= time <= self.talk.time + MEMORY
+
+    def is_live(self, time: float) -> bool:
+        incident = self.incident
+        return incident is not None and incident.first_seen - QUIET < time < incident.deadline
+
+    def witnesses(self, time: float) -> list[Voice]:
+        return [v for v in self.voices if v.weight and abs(time - v.time) <= WINDOW]
+
+    def support(self) -> float:
+        """The weight of the reports that named this very scene."""
+        return sum(vote.weight for vote in self.votes)
+
+    def source_of(self, report: Report | Voice) -> Voice | None:
+        """The earlier voice that this one merely repeats."""
+        wording, origin, author = report.wording, report.origin, report.author or -1
+        least = min(3, wording.bit_count() - 1)
+        for voice in self.voices:
+            if (
+                voice.origin == origin
+                or (voice.author == author and abs(report.time - voice.time) <= QUIET)
+                # The first test is only a quick way to rule out most voices.
+                or (
+                    (voice.wording & wording).bit_count() > least
+                    and is_copy(voice.wording, wording)
+                )
+            ) and not (voice.cues ^ report.cues) & DENIAL:  # A denial often quotes the claim.
+                return voice
+        return None
+
+    def hear(self, report: Report, echo: bool) -> Voice:
+        """Take in an independent post."""
+        self.talk.add(report.time, report.weight, report.cues, echo)
+        weight = 0.0 if echo else report.weight
+        voice = Voice(
+            report.time, weight, report.cues, report.wording, report.origin, report.author
+        )
+        self.voices.append(voice)
+        if len(self.voices) > VOICES_KEPT:
+            del self.voices[0]
+        if report.weight and report.cues & PINNED:
+            self.pinned += 1
+        return voice
+
+    def note_toll(self, witness: int, report: Report) -> None:
+        if report.killed is not None:
+            self.killed.claim(witness, report.killed)
+        if report.wounded is not None:
+            self.wounded.claim(witness, report.wounded)
+
+    def quote(self, evidence: Evidence) -> None:
+        """Keep the first two posts and the latest two."""
+        self.quotes.append(evidence)
+        if len(self.quotes) > QUOTES_KEPT:
+            del self.quotes[QUOTES_KEPT // 2]
+
+    def vote(self, place: Place, weight: float) -> None:
+        for vote in self.votes:
+            if vote.place.lat == place.lat and vote.place.name == place.name:
+                vote.weight += weight
+                return
+        if len(self.votes) == PLACES_KEPT:
+            self.votes.remove(min(self.votes, key=lambda vote: vote.weight))
+        self.votes.append(Vote(place, weight))
+
+    def best_place(self) -> Place:
+        """The most named scene. Reports name the big city nearby for want of the small one."""
+
+        def standing(vote: Vote) -> float:
+            place = vote.place
+            sharpness = 0.3 if place.precision == "district" else 1.0
+            return vote.weight * sharpness * (2 if place == self.place else 1)
+
+        return max(self.votes, key=standing).place if self.votes else self.place
+
+    def absorb(self, other: "Story", time: float) -> None:
+        """Take over another story's witnesses, which turn out to speak of this scene."""
+        new = [voice for voice in other.witnesses(time) if not self.source_of(voice)]
+        self.voices = sorted(self.voices + new, key=lambda voice: voice.time)[-VOICES_KEPT:]
+        own, self.quotes = self.quotes, []
+        theirs = [q for q in other.quotes if other.incident or time - q.time.timestamp() <= WINDOW]
+        for evidence in sorted(own + theirs, key=lambda evidence: evidence.time):
+            self.quote(evidence)
+        for mine, toll in ((self.killed, other.killed), (self.wounded, other.wounded)):
+            for witness, count in toll.claims.items():
+                if other.incident or any(voice.origin == witness for voice in new):
+                    mine.claim(witness, count)
+        other.voices = []
+        other.start_afresh()
+
+    def start_afresh(self) -> None:
+        """Drop what was said of one attack, keeping the place's norm."""
+        self.quotes, self.votes, self.pinned = [], [], 0
+        self.killed, self.wounded = Toll(), Toll()
+
+    def keep_only_recent(self, time: float) -> None:
+        """Drop the quotes and tolls of posts too old to be about what is happening now."""
+        recent = {voice.origin for voice in self.witnesses(time)}
+        self.quotes = [q for q in self.quotes if time - q.time.timestamp() <= WINDOW]
+        for toll in (self.killed, self.wounded):
+            claims, toll.claims, toll.figure = toll.claims, {}, None
+            for witness in claims:
+                if witness in recent:
+                    toll.claim(witness, claims[witness])
+
+    def begin_with_latest(self, time: float) -> None:
+        """Keep only the surge of the last half hour, which is about another attack."""
+        self.voices = [voice for voice in self.voices if time - voice.time <= FAST]
+        self.quotes = [q for q in self.quotes if time - q.time.timestamp() <= FAST]
+        self.votes = []

@@ -1,0 +1,101 @@
+"""Running counts of the talk about a place, which fade with time."""
+
+from math import exp, sqrt
+
+import msgspec
+
+from detectors.incidents.cues import ACCIDENT, DELIBERATE, DENIAL, OLD_NEWS
+
+MINUTE = 60
+HOUR = 60 * MINUTE
+DAY = 24 * HOUR
+
+# How long a post takes to fade to 1/e of its weight, on each of three scales.
+FAST = 30 * MINUTE
+MEDIUM = 3 * HOUR
+SLOW = 4 * DAY
+
+
+class Talk(msgspec.Struct, array_like=True, gc=False):
+    """Sums over independent posts. They come out the same in whatever order the posts arrive."""
+
+    since: float
+    time: float
+    burst: float = 0.0  # Reports, fading fast.
+    denials: float = 0.0  # Fading fast.
+    recent: float = 0.0  # Reports, fading at the medium pace, as do the next four.
+    deliberate: float = 0.0  # Those of them that name a weapon or an attacker.
+    old_news: float = 0.0
+    accidents: float = 0.0
+    echoes: float = 0.0  # Reports that also name the scene of a bigger story.
+    history: float = 0.0  # Reports, fading slowly.
+
+    def add(self, time: float, weight: float, cues: int, echo: bool) -> None:
+        fast = medium = slow = 1.0
+        gap = abs(time - self.time)
+        fading = exp(-gap / FAST), exp(-gap / MEDIUM), exp(-gap / SLOW)
+        if time > self.time:
+            self.time = time
+            self._fade(*fading)
+        else:  # A late post has already faded.
+            fast, medium, slow = fading
+        if cues & DENIAL:
+            self.denials += fast
+        elif cues & OLD_NEWS:
+            self.old_news += medium
+        elif cues & ACCIDENT:
+            self.accidents += medium
+        elif echo:
+            self.echoes += weight * medium
+        else:
+            self.burst += weight * fast
+            self.recent += weight * medium
+            self.history += weight * slow
+            if cues & DELIBERATE:
+                self.deliberate += weight * medium
+
+    def _fade(self, fast: float, medium: float, slow: float) -> None:
+        self.burst *= fast
+        self.denials *= fast
+        self.recent *= medium
+        self.deliberate *= medium
+        self.old_news *= medium
+        self.accidents *= medium
+        self.echoes *= medium
+        self.history *= slow
+
+    def hand_over(self, heir: "Talk") -> None:
+        """Pass on the recent reports, which turn out to be about the heir's place."""
+        left = self.faded(heir.time)
+        heir.burst += self.burst * left ** (MEDIUM / FAST)
+        heir.recent += self.recent * left
+        heir.deliberate += self.deliberate * left
+        heir.history += self.recent * left
+        self.history -= self.recent
+        self.burst = self.recent = self.deliberate = 0.0
+
+    def faded(self, time: float) -> float:
+        """What is left at `time` of the sums that fade at the medium pace."""
+        return exp(-abs(time - self.time) / MEDIUM)
+
+    def volume(self, time: float) -> float:
+        """How much an attack here is being talked of, as news or not."""
+        return (self.recent + self.old_news) * self.faded(time)
+
+    def norm(self) -> float:
+        """The usual reports an hour, leaving out the last few hours; 0 if there are too few."""
+        earlier = self.history - self.recent
+        if earlier < 3:
+            return 0.0
+        age = self.time - self.since
+        watched = SLOW * (1 - exp(-age / SLOW)) - MEDIUM * (1 - exp(-age / MEDIUM))
+        return earlier / max(watched, MEDIUM) * HOUR
+
+    def is_above_norm(self) -> bool:
+        """Twice the usual burst, since talk has its busy hours, and three deviations more."""
+        usual = self.norm() * FAST / HOUR
+        return not usual or self.burst >= 1 + 2 * usual + 3 * sqrt(usual)
+
+    def is_surging(self) -> bool:
+        """Far more reports in the last half hour than the hours before would lead one to expect."""
+        return self.burst >= 4 + self.recent / 3 and self.is_above_norm()

@@ -1,0 +1,43 @@
+"""Reduce a post to its words, and recognise copies of it."""
+
+import re
+import string
+from zlib import crc32
+
+MAX_CHARACTERS = 1000  # An article says what it is about in its first lines.
+SKETCH_BITS = 256
+SKETCH_WORDS = 32
+
+_LINKS_AND_HANDLES = re.compile(rb"http\S+|@\w+|&\w+;")
+_PUNCTUATION = bytes.maketrans(string.punctuation.encode(), b" " * len(string.punctuation))
+_WIDE_PUNCTUATION = re.compile(r"[^\w\x00-\x7f]+")
+_ARABIC_MARKS = re.compile("[\u064b-\u0652\u0640\u0307]+")
+_SPELLINGS = (("أ", "ا"), ("إ", "ا"), ("آ", "ا"), ("ة", "ه"), ("ى", "ي"), ("ı", "i"))
+_BITS = [1 << bit for bit in range(SKETCH_BITS)]
+
+
+def words_of(text: str) -> list[bytes]:
+    """The words in lower case, without links, handles, punctuation or spelling variants."""
+    text = text[:MAX_CHARACTERS].lower()
+    if not text.isascii():
+        text = _WIDE_PUNCTUATION.sub(" ", _ARABIC_MARKS.sub("", text))
+        for variant, plain in _SPELLINGS:
+            text = text.replace(variant, plain)
+    return _LINKS_AND_HANDLES.sub(b" ", text.encode()).translate(_PUNCTUATION).split()
+
+
+def sketch(words: list[bytes]) -> bytes:
+    """One bit for each pair of neighbouring words."""
+    bits = 0
+    # Starting a word's checksum from the one before it hashes the pair.
+    for pair in map(crc32, words[1:SKETCH_WORDS] or words, map(crc32, words)):
+        bits |= _BITS[pair & (SKETCH_BITS - 1)]
+    return bits.to_bytes(SKETCH_BITS // 8)
+
+
+def is_copy(one: int, other: int) -> bool:
+    """Whether one sketch repeats most of the other, as a retweet, quotation or cut copy does."""
+    shared = (one & other).bit_count()
+    shorter, longer = sorted((one.bit_count(), other.bit_count()))
+    # A few words, such as "shooting in Lyon", are part of many independent reports.
+    return shared >= 0.7 * (shorter if shorter >= 6 else longer)

@@ -1,0 +1,81 @@
+"""From posts to detections: all the work on a post's text, which needs no memory."""
+
+import re
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from detectors.incidents.cues import (
+    ACCIDENT,
+    DENIAL,
+    OLD_NEWS,
+    PINNED,
+    SOLIDARITY,
+    cues_in,
+)
+from detectors.incidents.geography import encloses
+from detectors.incidents.wording import sketch, words_of
+from detectors.records import Detection, Location, Mention, Place, Post, Reading
+
+if TYPE_CHECKING:
+    from detectors.classify import Classifier
+    from detectors.places import Locator
+
+# Below the classifier's own threshold, a post can still help to corroborate others.
+LEAST_SCORE = 0.25
+
+_SENT_FROM = re.compile(r"(?:\b(?:from|here in|depuis|desde)|(?<!\w)من) #?$", re.IGNORECASE)
+
+
+class Screener:
+    """Picks out and locates the posts that bear on an attack, for or against."""
+
+    def __init__(self, classifier: "Classifier", locator: "Locator") -> None:
+        self._classifier = classifier
+        self._locator = locator
+
+    def screen(self, posts: Sequence[Post]) -> list[Detection]:
+        detections = []
+        for index, reading in self._classifier.screen([post.text for post in posts]):
+            post = posts[index]
+            words = words_of(post.text)
+            cues = cues_in(words)
+            if reading.score >= LEAST_SCORE or cues & (DENIAL | OLD_NEWS | ACCIDENT):
+                location = self._locator.locate(post.text)
+                if location.place or (location.mentions and cues & DENIAL):
+                    detections.append(_detection(post, reading, location, words, cues))
+        return detections
+
+
+def describe(post: Post, reading: Reading, location: Location) -> Detection:
+    """Make the detection for a post that is already classified and located."""
+    words = words_of(post.text)
+    return _detection(post, reading, location, words, cues_in(words))
+
+
+def _detection(
+    post: Post, reading: Reading, location: Location, words: list[bytes], cues: int
+) -> Detection:
+    if cues & SOLIDARITY:
+        location = _without_sender(post.text, location)
+    elif cues & DENIAL and not location.place:
+        location = Location(location.mentions, _likeliest(location.mentions))
+    scene = location.place
+    if scene and any(encloses(mention.place, scene) for mention in location.mentions):
+        cues |= PINNED
+    return Detection(post, reading, location, cues, sketch(words))
+
+
+def _without_sender(text: str, location: Location) -> Location:
+    """In "Pray for Paris, from London", London is only where the writer is."""
+    mentions = [
+        mention
+        for mention in location.mentions
+        if not _SENT_FROM.search(text, max(0, mention.start - 10), mention.start)
+    ]
+    if len(mentions) == len(location.mentions) or any(m.place == location.place for m in mentions):
+        return Location(mentions, location.place)
+    return Location(mentions, _likeliest(mentions))
+
+
+def _likeliest(mentions: list[Mention]) -> Place | None:
+    return max(mentions, key=lambda mention: mention.scene).place if mentions else None
