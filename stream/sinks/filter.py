@@ -1,6 +1,8 @@
 """The one filter that subscriptions, feeds and `tocsin alerts` share."""
 
+import re
 from collections.abc import Callable, Iterable, Mapping
+from datetime import UTC, datetime, timedelta
 from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, Field, StringConstraints, ValidationError, field_validator
@@ -11,6 +13,7 @@ from detectors.errors import InputError
 from stream.section import Section
 
 INCIDENTS_REMEMBERED = 10_000
+SECONDS_IN = {"s": 1, "m": 60, "h": 3600, "d": 86400}
 
 
 def _lower(value: object) -> object:
@@ -53,10 +56,14 @@ class AlertFilter(Section):
             raise ValueError("give two-letter ISO 3166 codes, such as PK")
         return codes
 
-    def matches(self, alert: Alert) -> bool:
+    def concerns(self, alert: Alert) -> bool:
+        """The conditions that no later update of an incident can change."""
         if self.exercise == ("exclude" if alert.exercise else "only"):
             return False
-        if self.kind and alert.kind not in self.kind:
+        return not self.kind or alert.kind in self.kind
+
+    def matches(self, alert: Alert) -> bool:
+        if not self.concerns(alert):
             return False
         # A dead feed must never look like calm, wherever and whatever the subscriber watches.
         if alert.kind == "source":
@@ -91,6 +98,19 @@ def parse_filter(conditions: Mapping[str, Any]) -> AlertFilter:
         raise InputError(f"Bad filter. {'; '.join(faults)}") from None
 
 
+def parse_since(text: str) -> datetime:
+    """A date, a time (in UTC unless it says otherwise), or an age such as 90m, 2h or 7d."""
+    if age := re.fullmatch(r"(\d{1,5})\s*([smhd])", text.strip().lower()):
+        return datetime.now(UTC) - timedelta(seconds=int(age[1]) * SECONDS_IN[age[2]])
+    try:
+        moment = datetime.fromisoformat(text.strip())
+    except ValueError:
+        raise InputError(
+            "Give `since` as a date or time (2026-03-01T12:00Z), or as an age (90m, 2h, 7d)."
+        ) from None
+    return moment if moment.tzinfo else moment.replace(tzinfo=UTC)
+
+
 class Selection:
     """A filter over a run of alerts, which stays with an incident once it has matched.
 
@@ -103,7 +123,7 @@ class Selection:
 
     def takes(self, alert: Alert, earlier: Callable[[], Iterable[Alert]] = tuple) -> bool:
         """`earlier` gives the incident's previous alerts, in case it began before this run."""
-        if alert.incident_id is None:
+        if alert.incident_id is None or not self._wanted.concerns(alert):
             return self._wanted.matches(alert)
         key = (alert.incident_id, alert.exercise)
         known = self._followed.pop(key, None)

@@ -10,7 +10,7 @@ import structlog
 from prometheus_client import Counter
 
 from detectors.alerts import Alert
-from stream.sinks.log import LogReader, decode_alert
+from stream.sinks.log import FilteredLog, decode_alert
 from stream.sinks.settings import Subscription
 from stream.sinks.sink import Gone, Refused, Sink, Undelivered
 from stream.store import Store
@@ -63,7 +63,7 @@ class Outbox:
             self._note_failure("The receiver answered 410 Gone. Delivery stops until a restart.")
 
     async def _drain(self) -> None:
-        reader = LogReader(self._store, self._subscription, self.progress.cursor)
+        reader = FilteredLog(self._store, self._subscription, after=self.progress.cursor)
         next_review, reviews = 0.0, 0
         while True:
             for seq, alert in reader.read():

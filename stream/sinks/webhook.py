@@ -10,6 +10,7 @@ from standardwebhooks import Webhook
 
 from detectors.alerts import Alert
 from stream.sinks.sink import Gone, Refused, Undelivered
+from stream.sinks.wording import delivery_id
 
 # These can be about one alert's content. Any other failure is about the receiver.
 OBJECTIONS = (400, 409, 413, 422)
@@ -42,8 +43,7 @@ class WebhookSink:
     def _sign(self, alert: Alert, body: bytes) -> dict[str, str]:
         """Each attempt is signed afresh, because receivers refuse an old timestamp."""
         now = datetime.now(UTC)
-        # A rehearsal must not make the receiver drop the real alert as a repeat.
-        message_id = f"exercise_{alert.id}" if alert.exercise else alert.id
+        message_id = delivery_id(alert)
         return {
             "webhook-id": message_id,
             "webhook-timestamp": str(int(now.timestamp())),

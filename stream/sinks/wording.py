@@ -30,3 +30,8 @@ def standing(alert: Alert) -> str:
 def web_link(url: str | None) -> str | None:
     """A producer can put anything in a post's `url`; only a web address is passed on."""
     return url if url and url.lower().startswith(("http://", "https://")) else None
+
+
+def delivery_id(alert: Alert) -> str:
+    """A rehearsal must not make a receiver drop the real alert as a repeat."""
+    return f"exercise_{alert.id}" if alert.exercise else alert.id

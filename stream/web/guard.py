@@ -1,6 +1,5 @@
 """Who may ask: the checks that every request passes, and the headers on every answer."""
 
-import ipaddress
 from urllib.parse import urlsplit
 
 from aiohttp import web
@@ -8,6 +7,7 @@ from aiohttp.typedefs import Handler
 
 from detectors.errors import InputError
 from stream.web import sign_in
+from stream.web.address import is_loopback
 from stream.web.context import SERVICES
 from stream.web.replies import refusal
 
@@ -15,8 +15,8 @@ LARGEST_REQUEST = 32 * 1024 * 1024
 OPEN_PATHS = ("/healthz", "/readyz", sign_in.PATH)
 
 POLICY = (
-    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
-    "form-action 'self'; base-uri 'none'; frame-ancestors 'none'; "
+    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; font-src 'self'; "
+    "connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'; "
     "require-trusted-types-for 'script'"
 )
 HEADERS = {
@@ -27,13 +27,6 @@ HEADERS = {
     "X-Content-Type-Options": "nosniff",
     "Cache-Control": "no-store",
 }
-
-
-def is_loopback(host: str) -> bool:
-    try:
-        return ipaddress.ip_address(host).is_loopback
-    except ValueError:
-        return host.lower() == "localhost"
 
 
 @web.middleware

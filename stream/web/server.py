@@ -5,13 +5,13 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
 from aiohttp import web
-from yarl import URL
 
 from detectors.errors import InputError
 from stream.services import Services
-from stream.web import health, intake, sign_in
+from stream.web import api, feeds, health, intake, live, page, sign_in
+from stream.web.address import base_url, is_loopback
 from stream.web.context import SERVICES
-from stream.web.guard import LARGEST_REQUEST, add_headers, guard, is_loopback
+from stream.web.guard import LARGEST_REQUEST, add_headers, guard
 
 SHUTDOWN_SECONDS = 5  # For requests under way.
 
@@ -34,20 +34,16 @@ async def serve(services: Services) -> AsyncIterator[str]:
         await runner.cleanup()
 
 
-def base_url(host: str, port: int) -> str:
-    """Where a client on this machine finds a server that is bound to `host`."""
-    reachable = {"": "127.0.0.1", "0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
-    return str(URL.build(scheme="http", host=reachable, port=port))
-
-
 def _build(services: Services) -> web.Application:
     app = web.Application(middlewares=[guard], client_max_size=LARGEST_REQUEST)
     app[SERVICES] = services
     app.on_response_prepare.append(add_headers)
     app.add_routes(health.routes)
     if services.settings.role != "worker":
-        for module in (intake, sign_in):
+        for module in (api, feeds, intake, live, page, sign_in):
             app.add_routes(module.routes)
+        app.on_shutdown.append(live.end_streams)
+        app[live.STREAMS] = set()
     return app
 
 
