@@ -3,10 +3,10 @@
 import numpy as np
 import polars as pl
 
-from batch.forecast import calibrated, tables
 from batch.forecast.activity import from_events
-from batch.forecast.backtest import Backtest
-from batch.forecast.features import describe
+from batch.forecast.methods import default_table
+from batch.forecast.series import History
+from batch.forecast.tables import history_table, spectrum_table
 from batch.outcome import Outcome
 
 CHARTED_GROUPS = 200  # The riskiest groups get a history and a spectrum.
@@ -14,15 +14,15 @@ CHARTED_GROUPS = 200  # The riskiest groups get a history and a spectrum.
 
 def analyse(events: pl.DataFrame) -> Outcome:
     activity = from_events(events)
-    cases = describe(activity)
-    rows = activity.rows_listed()
-    risk = calibrated.forecast(activity, cases, activity.now)
-    charted = rows[np.argsort(-risk.mean(axis=1), kind="stable")[:CHARTED_GROUPS]]
+    history = History(activity)
+    risk = default_table(history, history.busiest())
+    riskiest = risk["group"].unique(maintain_order=True).head(CHARTED_GROUPS)
+    charted = np.array([activity.groups.index(group) for group in riskiest])
     return Outcome(
         tables={
-            "risk": tables.risk_table(activity, rows, risk),
-            "history": tables.history_table(activity, charted),
-            "spectrum": tables.spectrum_table(activity, charted),
+            "risk": risk,
+            "history": history_table(activity, charted),
+            "spectrum": spectrum_table(activity, charted),
         },
-        accuracy=" ".join([Backtest.of_last_years(activity, cases).sentence(), *activity.notes]),
+        accuracy=" ".join([history.backtest().sentence(), *activity.notes]),
     )

@@ -6,6 +6,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from batch.forecast.quarters import quarter_name
 from batch.forecast.wavelet import Floats
 from batch.history import known_group
 from batch.outcome import TooLittleHistory
@@ -159,6 +160,9 @@ def _tabulate(
     seen = tally(named.with_columns(pl.col("at").fill_null(year_end)), pl.len(), shape)
     if monthless := dated.filter(pl.col("year") >= first // 4)["at"].null_count():
         notes = [*notes, f"Events in no quarter, as their month is unknown: {monthless:,}."]
+    recorded = _recorded(np.bincount(events["at"].to_numpy(), minlength=shape[1]).tolist())
+    if holes := [quarter_name(first + int(at)) for at in np.flatnonzero(~recorded)]:
+        notes = [*notes, f"Empty quarters taken as unrecorded: {len(holes)}, from {holes[0]} on."]
     return Activity(
         groups=groups,
         first=first,
@@ -166,7 +170,7 @@ def _tabulate(
         attacks=attacks,
         counts=tally(attacks, pl.len(), shape),
         listed=trailing_sum(seen, ACTIVE) > 0,
-        recorded=_recorded(np.bincount(events["at"].to_numpy(), minlength=shape[1]).tolist()),
+        recorded=recorded,
         last_day=last_day,
         notes=notes,
     )

@@ -42,7 +42,7 @@ class Backtest:
 
     def collect(self, risk_at: Callable[[int], Floats]) -> Floats:
         """Join each origin's (judged group, quarter ahead) array into one flat array."""
-        return np.concatenate([risk_at(origin).ravel() for origin in self.origins]).astype(float)
+        return np.concatenate([risk_at(origin).ravel() for origin in self.origins], dtype=float)
 
     def truth(self) -> Floats:
         counts = self.activity.counts

@@ -99,7 +99,8 @@ class _Windows:
 
     def mean(self, values: Floats, half_life: float) -> Floats:
         """A decayed mean for a window, in which a hole in the record is not a lull."""
-        return decayed_sum(values, half_life) / decayed_sum(self.exposure, half_life).clip(0.5)
+        recorded = decayed_sum(self.exposure, half_life).clip(0.5)
+        return np.asarray(decayed_sum(values, half_life) / recorded)
 
     def at_last_attack(self, values: Floats) -> Floats:
         return np.take_along_axis(values, self.last_attack, axis=1)

@@ -6,7 +6,7 @@ from numpy.typing import NDArray
 
 from batch.forecast import wavelet
 from batch.forecast.activity import Activity, bridged
-from batch.forecast.quarters import AHEAD, names_after, quarter_name
+from batch.forecast.quarters import names_after, quarter_name
 from batch.forecast.wavelet import Floats
 
 MEDIUM, HIGH = 0.3, 0.7  # The least risk of each level.
@@ -14,13 +14,16 @@ HISTORY_QUARTERS = 40
 SPECTRUM_QUARTERS = 60
 
 
-def risk_table(activity: Activity, rows: NDArray[np.intp], risk: Floats) -> pl.DataFrame:
+def risk_table(
+    activity: Activity, rows: NDArray[np.intp], risk: Floats, **more: Floats
+) -> pl.DataFrame:
     """A row for each group and quarter ahead, the riskiest group first."""
     order = np.argsort(-risk.mean(axis=1).round(4), kind="stable")
     table = _long(activity, rows[order], "quarter", names_after(activity.last))
-    rounded = risk[order].reshape(len(rows) * AHEAD).round(4)
+    rounded = risk[order].ravel().round(4)
     level = np.array(["low", "medium", "high"])[np.digitize(rounded, [MEDIUM, HIGH])]
-    return table.with_columns(risk=pl.Series(rounded), level=pl.Series(level))
+    columns = {name: pl.Series(values[order].ravel()) for name, values in more.items()}
+    return table.with_columns(risk=pl.Series(rounded), level=pl.Series(level), **columns)
 
 
 def history_table(activity: Activity, rows: NDArray[np.intp]) -> pl.DataFrame:
