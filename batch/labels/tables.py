@@ -49,16 +49,9 @@ def with_links(task: Task, table: pl.DataFrame) -> Task:
     # Two attacks in the same place by the same organisation are in the same place.
     links = pl.concat([links, links.filter(kind="loc+org").with_columns(kind=pl.lit("loc"))])
     pairs = {name: _pairs(links.filter(kind=name)) for name in sorted(links["kind"].unique())}
-    strays = (
-        table.select(
-            ~pl.all_horizontal(
-                pl.col("source", "target").is_in(task.given["id"].implode()).fill_null(False)
-            )
-        )
-        .to_series()
-        .sum()
-    )
-    notes = [f"{strays:,} links name an id that no event has, and are left out."] if strays else []
+    is_event = pl.col("source", "target").is_in(task.given["id"].implode())
+    strays = table.height - table.filter(pl.all_horizontal(is_event)).height
+    notes = [f"Links to an id that no event has are left out ({strays:,})."] if strays else []
     return replace(task, network=replace(task.network, links=pairs), notes=task.notes + notes)
 
 
