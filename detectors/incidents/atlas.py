@@ -9,11 +9,12 @@ from detectors.incidents.geography import (
     WORLD,
     is_wide,
     region_of,
-    regions_above,
 )
 from detectors.incidents.story import Story
+from detectors.incidents.talk import Talk
 from detectors.records import Place
 
+MAX_STORIES = 3000
 KM_A_DEGREE = 111.2
 REACH = SAME_SCENE_KM / KM_A_DEGREE
 
@@ -29,15 +30,32 @@ def _keys_reached_from(place: Place) -> list[Key]:
     return [row * 360 + column % 360 for row in rows for column in columns]
 
 
+def _regions_led_from(place: Place) -> tuple[str, ...]:
+    region = region_of(place)
+    return (place.country, WORLD) if region == place.country else (region, place.country, WORLD)
+
+
 class Atlas:
     """The stories by place, and in the order in which they were last heard of."""
 
-    def __init__(self, stories: Iterable[Story] = (), leads: dict[str, int] | None = None) -> None:
+    def __init__(self, stories: Iterable[Story], leads: dict[str, int], next_serial: int) -> None:
         self.stories: OrderedDict[int, Story] = OrderedDict()
-        self.leads = leads or {}  # The serial of each region's loudest story.
+        self.leads = leads  # The serial of each region's loudest story.
+        self.next_serial = next_serial
         self._index: dict[Key, list[Story]] = {}
         for story in stories:
             self.add(story)
+
+    def new_story(self, place: Place, time: float) -> Story:
+        """Begin a story. If there are too many, the stalest with no incident makes room."""
+        if len(self.stories) >= MAX_STORIES:
+            while (stalest := next(iter(self.stories.values()))).incident:
+                self.stories.move_to_end(stalest.serial)
+            self.remove(stalest)
+        story = Story(self.next_serial, place, Talk(time, time))
+        self.next_serial += 1
+        self.add(story)
+        return story
 
     def add(self, story: Story) -> None:
         self.stories[story.serial] = story
@@ -46,6 +64,7 @@ class Atlas:
 
     def remove(self, story: Story) -> None:
         del self.stories[story.serial]
+        self._resign(story)
         for key in _keys_reached_from(story.place):
             self._index[key] = [other for other in self._index[key] if other is not story]
             if not self._index[key]:
@@ -55,6 +74,7 @@ class Atlas:
         self.remove(story)
         story.place = place
         self.add(story)
+        self.promote(story, story.talk.time)
 
     def find(self, place: Place, time: float, besides: Story | None = None) -> Story | None:
         """The story of this very region, or the nearest in reach, preferring a live incident."""
@@ -90,14 +110,12 @@ class Atlas:
     def promote(self, story: Story, time: float) -> None:
         """Make a story the lead of each region where it now is the loudest."""
         volume = story.talk.volume(time)
-        own = (region_of(story.place),) if is_wide(story.place) else ()
-        for region in (*own, *regions_above(story.place), WORLD):
+        for region in _regions_led_from(story.place):
             lead = self.stories.get(self.leads.get(region, -1))
             if lead is not story and (lead is None or lead.talk.volume(time) < volume):
                 self.leads[region] = story.serial
 
-    def hand_over(self, old: Story, new: Story) -> None:
-        for region in (region_of(old.place), old.place.country, WORLD):
-            if self.leads.get(region) == old.serial:
+    def _resign(self, story: Story) -> None:
+        for region in _regions_led_from(story.place):
+            if self.leads.get(region) == story.serial:
                 del self.leads[region]
-        self.promote(new, new.talk.time)

@@ -1,12 +1,13 @@
 """The life of an incident: open it, update it, move it, merge it and close it."""
 
+from collections.abc import Callable
+
 from msgspec.structs import replace
 
 from detectors.alerts import Alert, Status, Verdict
 from detectors.incidents import notices
 from detectors.incidents.atlas import Atlas
 from detectors.incidents.changes import WELL_ATTESTED, changes_in, is_material, standing_of
-from detectors.incidents.cues import MEANS
 from detectors.incidents.geography import is_wide, region_of
 from detectors.incidents.incident import QUIET, Incident, Told
 from detectors.incidents.ledger import Ledger
@@ -15,27 +16,31 @@ from detectors.incidents.talk import HOUR
 from detectors.records import Place, derive_id
 
 MAX_OPEN = 1000
-ANY_MEANS = sum(MEANS)
 
 
 class Desk:
-    """Holds the open incidents, and collects the alerts about them in `outbox`."""
+    """Holds the open incidents, and collects the alerts about them."""
 
     def __init__(self, atlas: Atlas, ledger: Ledger, exercise: bool) -> None:
         self.atlas = atlas
         self.ledger = ledger
         self.exercise = exercise
-        self.outbox: list[Alert] = []
+        self._outbox: list[Alert] = []
         self.open = {s.incident.id: s for s in atlas.stories.values() if s.incident}
+
+    def take_alerts(self) -> list[Alert]:
+        alerts, self._outbox = self._outbox, []
+        return alerts
 
     def start(self, story: Story, backers: list[Story], time: float) -> None:
         """Open an incident, on a story's own witnesses and those of the regions around it."""
         if len(self.open) >= MAX_OPEN:
             quietest = next(other for other in self.atlas.stories.values() if other.incident)
             self.close(quietest, "Too many incidents are open, and this is the quietest.", time)
-        story.keep_only_recent(time)
+        story.keep_only_news(time)
         backers = [region for region in backers if region.witnesses(time)]
         for region in backers:
+            region.keep_only_news(time)
             story.absorb(region, time)
         self._settle_place(story)
         witnesses = story.witnesses(time)
@@ -44,7 +49,7 @@ class Desk:
         incident_id = self._new_id(story.place, first_seen)
         incident = Incident(incident_id, first_seen, time + QUIET, Told(time, story.place))
         for voice in witnesses:
-            incident.count_witness(voice.time, voice.weight, voice.cues & ANY_MEANS)
+            incident.count_witness(voice.time, voice.weight, voice.cues)
         if is_wide(story.place) or backers:
             incident.region = region_of(backers[-1].place if backers else story.place)
         self._attach(story, incident)
@@ -64,7 +69,8 @@ class Desk:
         self.atlas.promote(story, story.talk.time)
 
     def _settle_place(self, story: Story) -> bool:
-        if len(story.votes) < 2 or (place := story.best_place()) == story.place:
+        place = story.best_place()
+        if place == story.place:
             return False
         self.atlas.move(story, place)
         return True
@@ -92,10 +98,10 @@ class Desk:
         """An incident turns out to be at another story's place."""
         incident = old.incident
         assert incident is not None
-        new.keep_only_recent(time)
+        new.keep_only_news(time)
         for voice in new.witnesses(time):
             if not old.source_of(voice):
-                incident.count_witness(voice.time, voice.weight, voice.cues & ANY_MEANS)
+                incident.count_witness(voice.time, voice.weight, voice.cues)
         self._leave(old, new, time)
         self._attach(new, incident)
         self.update(new, incident, time)
@@ -124,7 +130,6 @@ class Desk:
         new.absorb(old, time)
         old.incident, old.last_incident = None, time
         old.talk.hand_over(new.talk)
-        self.atlas.hand_over(old, new)
 
     def close(self, story: Story, reason: str | None = None, time: float | None = None) -> None:
         """End a story's incident: by default at its deadline, whenever that is noticed."""
@@ -137,6 +142,11 @@ class Desk:
         self.ledger.drop_text(incident.id)
         del self.open[incident.id]
         story.incident, story.last_incident = None, time
+
+    def close_all(self, is_due: Callable[[Incident], bool]) -> None:
+        incidents = (story.incident for story in self.open.values())
+        for _, incident_id in sorted((i.deadline, i.id) for i in incidents if i and is_due(i)):
+            self.close(self.open[incident_id])
 
     def _publish(
         self,
@@ -156,32 +166,36 @@ class Desk:
         attested = incident.witnesses >= WELL_ATTESTED
         incident.told = Told(time, story.place, alert.killed, alert.wounded, attested)
         self.ledger.record(alert)
-        self.outbox.append(alert)
+        self._outbox.append(alert)
 
     def review(self, alert: Alert, verdict: Verdict) -> None:
-        if entry := self.ledger.entries.get(str(alert.incident_id)):
-            # The analyst may have been looking at an older alert, or at a post since deleted.
-            texts = {e.id: e for e in alert.evidence if e.id not in entry.withdrawn}
-            evidence = [texts.get(e.id, e) for e in entry.latest.evidence]
-            alert = replace(entry.latest, evidence=evidence)
+        incident_id, place = alert.incident_id, alert.place
+        if incident_id is None or place is None:
+            return
+        story = self.open.get(incident_id)
+        ended = story is None and incident_id in self.ledger.entries
+        alert = self.ledger.up_to_date(alert)
         if alert.verification == verdict:
             return
-        alert = notices.reviewed(alert, verdict)
+        alert = notices.reviewed(alert, verdict, ended)
         self.ledger.record(alert)
-        self.outbox.append(alert)
-        story = self.open.get(str(alert.incident_id))
+        self._outbox.append(alert)
         if story and story.incident:
-            story.incident.verification = verdict
-            story.incident.standing = "reported"
-        else:
-            self.ledger.drop_text(str(alert.incident_id))
+            story.incident.verification, story.incident.standing = verdict, "reported"
+            return
+        self.ledger.drop_text(incident_id)
+        if alert.status == "retracted":
+            self._mute(incident_id, place, alert)
 
-    def mute(self, story: Story, alert: Alert) -> None:
+    def _mute(self, incident_id: str, place: Place, alert: Alert) -> None:
         """Let a dismissed incident that is no longer held soak up more of the same talk."""
-        time = max(alert.time.timestamp(), story.talk.time)
-        incident = Incident(str(alert.incident_id), time, time + QUIET, Told(time, story.place))
-        incident.verification = "dismissed"
-        self._attach(story, incident)
+        time = alert.time.timestamp()
+        story = self.atlas.find(place, time) or self.atlas.new_story(place, time)
+        if story.incident is None and len(self.open) < MAX_OPEN:
+            first_seen = (alert.first_seen or alert.time).timestamp()
+            incident = Incident(incident_id, first_seen, time + QUIET, Told(time, story.place))
+            incident.verification, incident.witnesses = "dismissed", alert.witnesses or 0
+            self._attach(story, incident)
 
 
 def _status(incident: Incident) -> Status:

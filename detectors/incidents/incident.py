@@ -4,11 +4,14 @@ from typing import Literal
 
 import msgspec
 
+from detectors.incidents.cues import MEANS
 from detectors.incidents.talk import DAY, HOUR
 from detectors.records import Place
 
 QUIET = 8 * HOUR  # It closes after this long with no new witness...
 LONGEST = 3 * DAY  # ...or this long after it was first seen.
+
+ANY_MEANS = sum(MEANS)
 
 Standing = Literal["reported", "disputed", "retracted"]
 
@@ -32,7 +35,7 @@ class Incident(msgspec.Struct, array_like=True, gc=False):
     weight: float = 0.0
     denials: int = 0
     denials_in_a_row: int = 0
-    means: dict[int, int] = {}  # Witnesses for each kind of attack, by its cue.
+    means: dict[int, int] = {}  # How many witnesses gave each set of cues to the means.
     standing: Standing = "reported"
     verification: Literal["unverified", "confirmed", "dismissed"] = "unverified"
     region: str | None = None  # While its scene is in doubt, the region that it is known to be in.
@@ -41,15 +44,22 @@ class Incident(msgspec.Struct, array_like=True, gc=False):
     def extend(self, time: float) -> None:
         self.deadline = min(max(self.deadline, time + QUIET), self.first_seen + LONGEST)
 
-    def count_witness(self, time: float, weight: float, means: int) -> None:
+    def count_witness(self, time: float, weight: float, cues: int) -> None:
         self.extend(time)
         self.witnesses += 1
         self.weight += weight
         self.denials_in_a_row = 0
-        while means:
-            cue = means & -means  # The lowest bit.
-            self.means[cue] = self.means.get(cue, 0) + 1
-            means ^= cue
+        if means := cues & ANY_MEANS:
+            self.means[means] = self.means.get(means, 0) + 1
+
+    def count_denial(self) -> None:
+        self.denials += 1
+        self.denials_in_a_row += 1
+
+    def kind(self) -> str:
+        """The kind of attack that most witnesses describe."""
+        votes = {cue: sum(n for cues, n in self.means.items() if cues & cue) for cue in MEANS}
+        return MEANS[max(votes, key=votes.__getitem__)] if self.means else "attack"
 
     def is_silenced(self) -> bool:
         """It still soaks up the talk, but subscribers have heard the last of it."""

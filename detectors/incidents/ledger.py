@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 import msgspec
+from msgspec.structs import replace
 
 from detectors.alerts import Alert
 from detectors.incidents import notices
@@ -37,6 +38,14 @@ class Ledger:
                 self._citing.setdefault(evidence.id, []).append(incident_id)
         while len(self.entries) > MAX_ENTRIES or len(self._citing) > MAX_CITED:
             self._drop(next(iter(self.entries)))
+
+    def up_to_date(self, alert: Alert) -> Alert:
+        """An analyst may have been looking at an older alert, or at a post since deleted."""
+        entry = self.entries.get(str(alert.incident_id))
+        if entry is None:
+            return alert
+        shown = {post.id: post for post in alert.evidence if post.id not in entry.withdrawn}
+        return replace(entry.latest, evidence=[shown.get(e.id, e) for e in entry.latest.evidence])
 
     def drop_text(self, incident_id: str) -> None:
         """Of an incident that has ended, ids and links are enough."""

@@ -6,7 +6,6 @@ from msgspec.structs import replace
 
 from detectors.alerts import SEVERITIES, Alert, Status, Verdict
 from detectors.hazard import grade_toll
-from detectors.incidents.cues import MEANS
 from detectors.incidents.incident import Incident
 from detectors.incidents.story import Story
 from detectors.plain_text import one_line
@@ -24,7 +23,7 @@ def alert_for(story: Story, incident: Incident, status: Status, time: float, rea
     grade = grade_toll(killed, wounded)
     label = _label(incident)
     return Alert(
-        id=derive_id(incident.id, incident.alerts, status),
+        id=derive_id(incident.id, incident.alerts, status, incident.verification),
         kind="incident",
         time=datetime.fromtimestamp(time, UTC),
         headline=f"{label}: {_summary(story, incident)}",
@@ -51,11 +50,9 @@ def _label(incident: Incident) -> str:
 
 
 def _summary(story: Story, incident: Incident) -> str:
-    means = max(incident.means, key=incident.means.__getitem__, default=None)
-    what = MEANS[means] if means else "attack"
     tolls = ((story.killed.figure, "killed"), (story.wounded.figure, "wounded"))
     toll = ", ".join(f"{count} {fate}" for count, fate in tolls if count)
-    return f"{what} reported in {_full_name(story.place)}{'; ' if toll else ''}{toll}"
+    return f"{incident.kind()} reported in {_full_name(story.place)}{'; ' if toll else ''}{toll}"
 
 
 def _full_name(place: Place) -> str:
@@ -89,13 +86,13 @@ def why_standing(incident: Incident) -> str:
     return f"{incident.denials} independent posts deny it, against {incident.witnesses} reports."
 
 
-def reviewed(alert: Alert, verdict: Verdict) -> Alert:
+def reviewed(alert: Alert, verdict: Verdict, ended: bool) -> Alert:
     """An incident's latest alert, with an analyst's verdict on it."""
-    status: Status = "updated"
+    status: Status = "closed" if ended or alert.status == "closed" else "updated"
     if verdict == "dismissed":
         status = "retracted"
-    if alert.status == "merged" or (alert.status == "closed" and verdict == "confirmed"):
-        status = alert.status
+    if alert.status == "merged":
+        status = "merged"
     return replace(
         alert,
         id=derive_id(alert.id, verdict),

@@ -34,7 +34,7 @@ def should_open(atlas: Atlas, story: Story, time: float) -> bool:
     witnesses = story.witnesses(time)
     weight = sum(voice.weight for voice in witnesses)
     needed = NEEDED[story.place.precision]
-    if weight < 0.5 or not story.talk.is_above_norm():
+    if not weight:
         return False
     for region in backers(atlas, story, time):
         weight += sum(v.weight for v in region.witnesses(time) if not story.source_of(v))

@@ -36,6 +36,10 @@ def weigh(score: float, cues: int) -> float:
     return score if cues & BREAKING else 0.8 * score
 
 
+def origin_of(post_id: str) -> int:
+    return crc32(post_id.encode())
+
+
 def report_of(detection: Detection, time: float, place: Place) -> Report:
     post, reading = detection.post, detection.reading
     assert post.created_at is not None
@@ -47,7 +51,7 @@ def report_of(detection: Detection, time: float, place: Place) -> Report:
         weigh(reading.score, detection.cues),
         detection.cues,
         int.from_bytes(detection.wording),
-        crc32((post.repost_of or post.id).encode()),
+        origin_of(post.repost_of or post.id),
         crc32(post.author.encode()) if post.author else 0,
         place,
         reading.killed,

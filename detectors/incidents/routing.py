@@ -12,7 +12,7 @@ LOUD = 3.0  # The volume at which a story draws talk from elsewhere, even with n
 
 
 def scene_of(atlas: Atlas, detection: Detection, place: Place, time: float) -> Place:
-    """Of the places that share the scene's name, the one where something is known to be going on."""
+    """Of the places that share the scene's name, the one where something is going on."""
     if detection.cues & PINNED:
         return place
     for mention in detection.location.mentions[:MENTIONS_READ]:

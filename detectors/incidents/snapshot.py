@@ -1,42 +1,45 @@
 """The tracker's saved state: compressed JSON with a format version."""
 
 import zlib
+from typing import Self
 
 import msgspec
 
 from detectors.errors import InputError
 from detectors.incidents.ledger import Entry
+from detectors.incidents.seen import Seen
 from detectors.incidents.story import Story
 
 VERSION = 1
 
 
 class Header(msgspec.Struct):
-    version: int
+    version: int = VERSION
 
 
 class Snapshot(Header):
-    exercise: bool
-    next_serial: int
-    swept: float
-    seen: list[list[int]]
-    stories: list[Story]
-    leads: dict[str, int]
-    ledger: dict[str, Entry]
+    exercise: bool = False
+    swept: float = 0.0
+    delivered: Seen = msgspec.field(default_factory=Seen)
+    wordings: Seen = msgspec.field(default_factory=Seen)
+    stories: list[Story] = []
+    leads: dict[str, int] = {}
+    next_serial: int = 0
+    ledger: dict[str, Entry] = {}
 
+    def encode(self) -> bytes:
+        # MessagePack cannot hold the 256-bit integers that sketch each wording.
+        return zlib.compress(msgspec.json.encode(self), level=1)
 
-def encode(snapshot: Snapshot) -> bytes:
-    return zlib.compress(msgspec.json.encode(snapshot), level=1)
-
-
-def decode(data: bytes) -> Snapshot:
-    try:
-        text = zlib.decompress(data)
-        version = msgspec.json.decode(text, type=Header).version
-        if version > VERSION:
-            raise InputError(
-                f"The saved incidents were written by a newer Tocsin (format {version}); upgrade."
-            )
-        return msgspec.json.decode(text, type=Snapshot)
-    except (zlib.error, msgspec.DecodeError) as error:
-        raise InputError(f"The saved incidents are damaged: {error}") from error
+    @classmethod
+    def decode(cls, data: bytes) -> Self:
+        try:
+            text = zlib.decompress(data)
+            version = msgspec.json.decode(text, type=Header).version
+            if version > VERSION:
+                raise InputError(
+                    f"The saved incidents are from a newer Tocsin (format {version}); upgrade."
+                )
+            return msgspec.json.decode(text, type=cls)
+        except (zlib.error, msgspec.DecodeError) as error:
+            raise InputError(f"The saved incidents are damaged: {error}") from error

@@ -4,8 +4,9 @@ import msgspec
 
 from detectors.alerts import Evidence
 from detectors.incidents.cues import DENIAL, PINNED
+from detectors.incidents.geography import is_wide
 from detectors.incidents.incident import QUIET, Incident
-from detectors.incidents.report import Report
+from detectors.incidents.report import Report, origin_of
 from detectors.incidents.talk import DAY, FAST, HOUR, Talk
 from detectors.incidents.tolls import Toll
 from detectors.incidents.wording import is_copy
@@ -32,6 +33,7 @@ class Voice(msgspec.Struct, array_like=True, gc=False):
 class Vote(msgspec.Struct, array_like=True, gc=False):
     place: Place
     weight: float
+    time: float  # Of the latest report that named it.
 
 
 class Story(msgspec.Struct, array_like=True):
@@ -66,33 +68,30 @@ class Story(msgspec.Struct, array_like=True):
     def source_of(self, report: Report | Voice) -> Voice | None:
         """The earlier voice that this one merely repeats."""
         wording, origin, author = report.wording, report.origin, report.author or -1
-        least = min(3, wording.bit_count() - 1)
+        least = min(4, wording.bit_count())  # A quick way to rule out most voices.
         for voice in self.voices:
-            if (
-                voice.origin == origin
+            repeats = (
+                ((voice.wording & wording).bit_count() >= least and is_copy(voice.wording, wording))
+                or voice.origin == origin
                 or (voice.author == author and abs(report.time - voice.time) <= QUIET)
-                # The first test is only a quick way to rule out most voices.
-                or (
-                    (voice.wording & wording).bit_count() > least
-                    and is_copy(voice.wording, wording)
-                )
-            ) and not (voice.cues ^ report.cues) & DENIAL:  # A denial often quotes the claim.
+            )
+            # A denial often quotes the claim, or comes from its author.
+            if repeats and not (voice.cues ^ report.cues) & DENIAL:
                 return voice
         return None
 
-    def hear(self, report: Report, echo: bool) -> Voice:
-        """Take in an independent post."""
-        self.talk.add(report.time, report.weight, report.cues, echo)
-        weight = 0.0 if echo else report.weight
-        voice = Voice(
-            report.time, weight, report.cues, report.wording, report.origin, report.author
-        )
-        self.voices.append(voice)
+    def hear(self, report: Report, echo: bool) -> None:
+        """Take in an independent post. An echo says where, but is no witness."""
+        time, cues, weight = report.time, report.cues, 0.0 if echo else report.weight
+        self.talk.add(time, report.weight, cues, echo)
+        self.voices.append(Voice(time, weight, cues, report.wording, report.origin, report.author))
         if len(self.voices) > VOICES_KEPT:
             del self.voices[0]
-        if report.weight and report.cues & PINNED:
-            self.pinned += 1
-        return voice
+        if report.weight and is_wide(report.place) == is_wide(self.place):
+            self.vote(self.place if is_wide(self.place) else report.place, report.weight, time)
+            self.pinned += bool(cues & PINNED)
+        if weight or (self.incident and cues & DENIAL):
+            self.quote(report.evidence)
 
     def note_toll(self, witness: int, report: Report) -> None:
         if report.killed is not None:
@@ -106,14 +105,15 @@ class Story(msgspec.Struct, array_like=True):
         if len(self.quotes) > QUOTES_KEPT:
             del self.quotes[QUOTES_KEPT // 2]
 
-    def vote(self, place: Place, weight: float) -> None:
+    def vote(self, place: Place, weight: float, time: float) -> None:
         for vote in self.votes:
             if vote.place.lat == place.lat and vote.place.name == place.name:
                 vote.weight += weight
+                vote.time = max(vote.time, time)
                 return
         if len(self.votes) == PLACES_KEPT:
             self.votes.remove(min(self.votes, key=lambda vote: vote.weight))
-        self.votes.append(Vote(place, weight))
+        self.votes.append(Vote(place, weight, time))
 
     def best_place(self) -> Place:
         """The most named scene. Reports name the big city nearby for want of the small one."""
@@ -123,19 +123,21 @@ class Story(msgspec.Struct, array_like=True):
             sharpness = 0.3 if place.precision == "district" else 1.0
             return vote.weight * sharpness * (2 if place == self.place else 1)
 
+        if len(self.votes) == 1:
+            return self.votes[0].place
         return max(self.votes, key=standing).place if self.votes else self.place
 
     def absorb(self, other: "Story", time: float) -> None:
         """Take over another story's witnesses, which turn out to speak of this scene."""
         new = [voice for voice in other.witnesses(time) if not self.source_of(voice)]
         self.voices = sorted(self.voices + new, key=lambda voice: voice.time)[-VOICES_KEPT:]
-        own, self.quotes = self.quotes, []
-        theirs = [q for q in other.quotes if other.incident or time - q.time.timestamp() <= WINDOW]
-        for evidence in sorted(own + theirs, key=lambda evidence: evidence.time):
+        quotes, self.quotes = self.quotes + other.quotes, []
+        for evidence in sorted(quotes, key=lambda evidence: evidence.time):
             self.quote(evidence)
-        for mine, toll in ((self.killed, other.killed), (self.wounded, other.wounded)):
-            for witness, count in toll.claims.items():
-                if other.incident or any(voice.origin == witness for voice in new):
+        copies = {voice.origin for voice in other.voices if voice not in new}
+        for mine, theirs in ((self.killed, other.killed), (self.wounded, other.wounded)):
+            for witness, count in theirs.claims.items():
+                if other.incident or witness not in copies:
                     mine.claim(witness, count)
         other.voices = []
         other.start_afresh()
@@ -145,18 +147,27 @@ class Story(msgspec.Struct, array_like=True):
         self.quotes, self.votes, self.pinned = [], [], 0
         self.killed, self.wounded = Toll(), Toll()
 
-    def keep_only_recent(self, time: float) -> None:
-        """Drop the quotes and tolls of posts too old to be about what is happening now."""
-        recent = {voice.origin for voice in self.witnesses(time)}
-        self.quotes = [q for q in self.quotes if time - q.time.timestamp() <= WINDOW]
-        for toll in (self.killed, self.wounded):
-            claims, toll.claims, toll.figure = toll.claims, {}, None
-            for witness in claims:
-                if witness in recent:
-                    toll.claim(witness, claims[witness])
+    def keep_only_news(self, time: float) -> None:
+        """Drop what is too old to be of this attack. Where talk is routine, little is new."""
+        since = time - (FAST if self.talk.norm() >= 1 else WINDOW)
+        self.voices = [voice for voice in self.voices if voice.time >= since]
+        self.quotes = [quote for quote in self.quotes if quote.time.timestamp() >= since]
+        origins = {voice.origin for voice in self.voices}
+        self.killed, self.wounded = self.killed.among(origins), self.wounded.among(origins)
+        if self.talk.norm():  # Where the routine talk points is no guide either.
+            self.votes = [vote for vote in self.votes if vote.time >= since]
+            for vote in self.votes:
+                vote.weight = min(vote.weight, 1.0)
 
-    def begin_with_latest(self, time: float) -> None:
-        """Keep only the surge of the last half hour, which is about another attack."""
-        self.voices = [voice for voice in self.voices if time - voice.time <= FAST]
-        self.quotes = [q for q in self.quotes if time - q.time.timestamp() <= FAST]
-        self.votes = []
+    def held(self) -> list[Evidence]:
+        return [*self.quotes, self.stray.evidence] if self.stray else self.quotes
+
+    def forget(self, post_ids: set[str]) -> None:
+        """Deleted posts lose their text, and can no longer help to open an incident."""
+        for evidence in [evidence for evidence in self.held() if evidence.id in post_ids]:
+            evidence.text = None
+            if self.stray and evidence is self.stray.evidence:
+                self.stray = None
+            elif not self.incident:
+                self.quotes.remove(evidence)
+                self.voices = [v for v in self.voices if v.origin != origin_of(evidence.id)]

@@ -24,3 +24,11 @@ class Toll(msgspec.Struct, array_like=True, gc=False):
         # It comes down only once nobody gives the old figure any more.
         if self.figure is None or reached > self.figure or counts[0] < self.figure:
             self.figure = reached
+
+    def among(self, witnesses: set[int]) -> "Toll":
+        """The toll by the word of these witnesses alone."""
+        toll = Toll()
+        for witness, count in self.claims.items():
+            if witness in witnesses:
+                toll.claim(witness, count)
+        return toll
