@@ -77,7 +77,7 @@ class Propagation:
             table = np.moveaxis(potential, place, 0).reshape(len(potential), -1)
             messages[place] = table @ _joint([*incoming[:place], *incoming[place + 1 :]])
         messages += _TINY
-        return np.log(messages / messages.sum(axis=1, keepdims=True), out=messages)
+        return np.asarray(np.log(messages / messages.sum(axis=1, keepdims=True)))
 
 
 def _joint(messages: list[Floats]) -> Floats:

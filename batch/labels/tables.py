@@ -33,8 +33,8 @@ def relation_task(table: pl.DataFrame, multi_label: bool = False) -> Task:
     return replace(task, network=replace(task.network, actors=actors, multi_label=multi_label))
 
 
-def with_links(task: Task, table: pl.DataFrame) -> Task:
-    """Join the events as this table of source, target and (if it likes) kind says."""
+def with_links(task: Task, table: pl.DataFrame) -> tuple[Task, int]:
+    """Link the events by source, target and kind. Also count the links that name no event."""
     _require(table, "links", "source", "target")
     kind = pl.col("kind") if "kind" in table.columns else pl.lit(None, pl.String)
     nodes = pl.int_range(len(task.ids), eager=True)
@@ -51,8 +51,7 @@ def with_links(task: Task, table: pl.DataFrame) -> Task:
     pairs = {name: _pairs(links.filter(kind=name)) for name in sorted(links["kind"].unique())}
     is_event = pl.col("source", "target").is_in(task.given["id"].implode())
     strays = table.height - table.filter(pl.all_horizontal(is_event)).height
-    notes = [f"Links to an id that no event has are left out ({strays:,})."] if strays else []
-    return replace(task, network=replace(task.network, links=pairs), notes=task.notes + notes)
+    return replace(task, network=replace(task.network, links=pairs)), strays
 
 
 def _task(table: pl.DataFrame, labels: pl.Expr) -> Task:
@@ -66,8 +65,15 @@ def _task(table: pl.DataFrame, labels: pl.Expr) -> Task:
         given = given.explode("label")
     given = given.with_columns(recorded(pl.col("label")))
     classes, matrix = label_matrix(given, ids)
-    features = encode(table.drop("id", "label", strict=False), table.height)
+    features = encode(_without_row_numbers(table).drop("id", "label", strict=False), table.height)
     return Task(given, ids, classes, Network(features, matrix))
+
+
+def _without_row_numbers(table: pl.DataFrame) -> pl.DataFrame:
+    """pandas and R write row numbers first. In a file sorted by label, they would give it away."""
+    first = table.to_series()
+    counts_up = first.cast(pl.Int64, strict=False).diff().slice(1).eq_missing(1).all()
+    return table.drop(first.name) if counts_up else table
 
 
 def _require(table: pl.DataFrame, what: str, *columns: str) -> None:

@@ -1,6 +1,6 @@
 """A network together with the names in the user's file, and the way back to those names."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 import numpy as np
 import polars as pl
@@ -19,7 +19,6 @@ class Task:
     ids: pl.Series  # Of the network's nodes.
     classes: pl.Series
     network: Network
-    notes: list[str] = field(default_factory=list)  # What the user should hear about the input.
 
     def answers(self, beliefs: Beliefs, every_class: bool = False) -> pl.DataFrame:
         """id, label, probability and inferred. A given label comes back as it was given."""

@@ -39,7 +39,8 @@ def test_the_flat_model_does_not_see_the_neighbours():
 
 
 def test_neither_ids_nor_row_order_give_a_label_away():
-    table = pl.DataFrame({"id": map(str, range(200)), "label": ["a"] * 100 + ["b"] * 100})
+    numbers = list(map(str, range(200)))
+    table = pl.DataFrame({"row": numbers, "id": numbers, "label": ["a"] * 100 + ["b"] * 100})
     assert answers(event_task(blanked(table))).filter("inferred")["probability"].max() < 0.55
 
 
@@ -58,9 +59,9 @@ def test_linked_events_share_their_type(method):
     links = pl.DataFrame(
         [*pairs, ("0", "nobody", "loc")], ["source", "target", "kind"], orient="row"
     )
-    task = with_links(event_task(blanked(truth)), links)
+    task, strays = with_links(event_task(blanked(truth)), links)
     assert answers(task, method)["label"].equals(truth["label"])
-    assert "(1)" in task.notes[0]
+    assert strays == 1
 
 
 def test_letter_case_makes_no_new_class_and_given_labels_are_kept():
