@@ -36,7 +36,7 @@ def show_alerts(alerts: Sequence[Alert]) -> None:
 def _heading(alert: Alert) -> Text:
     return Text.assemble(
         (f"{alert.time.astimezone(UTC):%Y-%m-%d %H:%M} UTC ", "dim"),
-        *([("EXERCISE", "reverse"), " "] if alert.exercise else []),
+        Text.assemble(("EXERCISE", "reverse"), " ") if alert.exercise else "",
         (standing(alert), COLOURS.get(alert.severity or "", "blue")),
         "  ",
         (one_line(alert.headline), "" if alert.status == "updated" else "bold"),

@@ -86,7 +86,7 @@ def _describe(info: Element, alert: Alert) -> None:
         "urgency": "Past" if alert.status == "closed" or _withdrawn(alert) else urgency,
         "severity": SEVERITY.get(alert.severity or "", "Unknown"),
         "certainty": _certainty(alert),
-        "onset": alert.first_seen and _time(alert.first_seen),
+        "onset": _time(alert.first_seen) if alert.first_seen else None,
         "senderName": "Tocsin (automatic)",
         "headline": alert.headline[:160],  # The length that CAP suggests.
         "description": " · ".join([standing(alert).capitalize(), *facts(alert), alert.reason]),

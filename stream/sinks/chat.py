@@ -5,7 +5,7 @@ import logging
 import re
 from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC
-from textwrap import shorten
+from urllib.parse import quote
 
 from apprise import Apprise, AppriseAsset, NotifyFormat, NotifyType
 
@@ -20,17 +20,20 @@ LONGEST_LINE = 280
 
 # Each service has markup of its own and no escape suits them all, so look-alikes stand in.
 _LOOK_ALIKES = str.maketrans("@#<>&*_~`[]|\\", "＠＃‹›＆∗＿∼ˋ［］¦⧵")
-_LINK = re.compile(r"(?:\b[a-z]{2,10}://|\bwww\.)\S*", re.IGNORECASE)
-_PLAIN_ADDRESS = re.compile(r"[A-Za-z0-9:/._?=%+-]{1,300}")
+_LINK = re.compile(r"(?:[a-z]{0,10}://|\bwww\.)\S*", re.IGNORECASE)
 
 # Both libraries log addresses, and here an address is a password.
 for _library in ("apprise", "urllib3"):
-    logging.getLogger(_library).propagate = False
+    logging.getLogger(_library).setLevel(logging.CRITICAL)
 
 
 class ChatSink:
     def __init__(self, name: str, url: str) -> None:
-        self._apprise = Apprise(asset=AppriseAsset(app_id="Tocsin", app_desc="Tocsin"))
+        # With no image addresses, reading a message fetches nothing from a third party.
+        asset = AppriseAsset(
+            app_id="Tocsin", app_desc="Tocsin", image_url_mask="", image_url_logo=""
+        )
+        self._apprise = Apprise(asset=asset)
         if not self._apprise.add(url):
             raise InputError(f"Subscription {name}: Apprise cannot use its `notify` address.")
         # Apprise blocks. With a thread of its own, a dead service uses up nobody else's.
@@ -38,7 +41,7 @@ class ChatSink:
 
     def wants(self, alert: Alert) -> bool:
         """One more post that says the same is not worth a person's attention."""
-        return alert.status != "updated" or alert.changes != ["evidence"]
+        return alert.changes != ["evidence"]
 
     async def send(self, alert: Alert) -> None:
         if not await asyncio.get_running_loop().run_in_executor(self._thread, self._notify, alert):
@@ -65,10 +68,11 @@ def compose(alert: Alert) -> tuple[str, str]:
     for post in alert.evidence[:POSTS_QUOTED]:
         link = web_link(post.url)
         lines.append(f"“{inert(post.text)}”" if post.text else "")
-        lines.append(link if link and _PLAIN_ADDRESS.fullmatch(link) else "")
+        lines.append(quote(link, safe=":/?=%+") if link else "")
     return title, "\n".join(filter(None, lines))
 
 
 def inert(text: str) -> str:
     """Other people's words, unable to ping anyone, format the message or plant a link."""
-    return shorten(_LINK.sub("(link)", one_line(text)), LONGEST_LINE).translate(_LOOK_ALIKES)
+    cut = text if len(text) <= LONGEST_LINE else f"{text[:LONGEST_LINE]}…"
+    return _LINK.sub("(link)", one_line(cut)).translate(_LOOK_ALIKES)

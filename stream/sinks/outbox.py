@@ -2,6 +2,7 @@
 
 import asyncio
 import random
+import sqlite3
 import time
 from contextlib import suppress
 
@@ -111,6 +112,11 @@ class Outbox:
         except Undelivered as failure:
             self._note_failure(str(failure))
             return failure
+        except Gone:
+            raise
+        except Exception as error:  # One subscription's trouble must not stop the daemon.
+            self._note_failure(type(error).__name__)  # Its text may quote the address.
+            return Refused(type(error).__name__)
         DELIVERIES.labels(self.name, "delivered").inc()
         self.progress.problem = None
         return None
@@ -139,4 +145,7 @@ class Outbox:
             self._save()
 
     def _save(self) -> None:
-        self._store.save(f"subscription:{self.name}", msgspec.json.encode(self.progress))
+        try:
+            self._store.save(f"subscription:{self.name}", msgspec.json.encode(self.progress))
+        except sqlite3.OperationalError as error:  # A full disk. A restart would repeat alerts.
+            log.error("Cannot save a cursor", subscription=self.name, problem=str(error))

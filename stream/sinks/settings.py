@@ -1,7 +1,6 @@
 """A subscription: where alerts go, and which."""
 
 import base64
-import binascii
 from typing import Self
 from urllib.parse import urlsplit
 
@@ -57,5 +56,5 @@ def _is_http(url: str) -> bool:
 def _key_length(secret: str) -> int:
     try:
         return len(base64.b64decode(secret.removeprefix("whsec_"), validate=True))
-    except binascii.Error:
+    except ValueError:
         return 0

@@ -56,7 +56,7 @@ async def from_store(path: Path, reading: Reading) -> Batches:
     with closing(Store(path)) as store:
         log = FilteredLog(store, reading.wanted, reading.since)
         while reading.follow or not log.caught_up:
-            yield log.read()
+            yield [alert for _, alert in log.read()]
             await asyncio.sleep(POLL_SECONDS if reading.follow and log.caught_up else 0)
 
 
@@ -111,7 +111,8 @@ async def from_daemon(url: str, settings: Settings, reading: Reading) -> Batches
 
 class _Daemon:
     def __init__(self, session: aiohttp.ClientSession, url: str, reading: Reading) -> None:
-        self._session, self._url, self._tell = session, url.rstrip("/"), reading.tell
+        self._session, self._tell = session, reading.tell
+        self._url = (url if "://" in url else f"http://{url}").rstrip("/")
         conditions = reading.wanted.model_dump(exclude_none=True)
         self._query = {name: _parameter(value) for name, value in conditions.items()}
         self._query["since"] = reading.since.isoformat() if reading.since else ""

@@ -3,6 +3,7 @@
 from datetime import UTC, datetime
 
 import msgspec
+import structlog
 from aiohttp import web
 
 from detectors.alerts import Verdict
@@ -17,6 +18,7 @@ from stream.web.replies import refusal, reply
 DEAD_LETTERS_SHOWN = 10
 NO_SUCH_INCIDENT = "There is no such incident."
 
+log = structlog.get_logger()
 routes = web.RouteTableDef()
 
 
@@ -27,15 +29,15 @@ class ReviewRequest(msgspec.Struct):
 @routes.get("/api/alerts")
 async def alerts(request: web.Request) -> web.Response:
     """The log in arrival order, a page at a time."""
-    log = query.filtered_log(request, "after", "limit")
-    log.cursor = query.whole_number(request.query.get("after", "0"), "after")
+    reader = query.filtered_log(request, "after", "limit")
+    reader.cursor = query.whole_number(request.query.get("after", "0"), "after")
     limit = query.limit(request, 500, 2000)
-    found = log.read(limit)
-    while len(found) < limit and not log.caught_up:
-        await log.wait()
-        found += log.read(limit - len(found))
+    found = reader.read(limit)
+    while len(found) < limit and not reader.caught_up:
+        await reader.wait()
+        found += reader.read(limit - len(found))
     page = [alert for _, alert in found]
-    return reply({"alerts": page, "after": log.cursor, "more": not log.caught_up})
+    return reply({"alerts": page, "after": reader.cursor, "more": not reader.caught_up})
 
 
 @routes.get("/api/current")
@@ -73,7 +75,11 @@ async def review(request: web.Request) -> web.Response:
         return refusal(404, NO_SUCH_INCIDENT)
     if survivor := timeline[-1].merged_into:
         return refusal(409, f"It was merged into incident {survivor}. Review that one.")
-    await services.publish.review(Review(timeline[-1], verdict))
+    try:
+        await services.publish.review(Review(timeline[-1], verdict))
+    except Exception:
+        log.exception("review failed")
+        return refusal(503, "The verdict could not be stored. Try again; a repeat is harmless.")
     return reply({"verdict": verdict}, status=202)
 
 

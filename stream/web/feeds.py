@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from aiohttp import web
 
 from detectors.alerts import Alert
+from detectors.classify.severity import LEAST_CASUALTIES, LEAST_KILLED
 from stream.sinks.cap import as_xml, cap_feed, cap_message
 from stream.sinks.exports import as_csv, as_geojson, csv_table
 from stream.sinks.log import earlier_alerts
@@ -69,7 +70,8 @@ def _texts_reviewed(timeline: list[Alert]) -> Iterable[str]:
 def _label(incident: Alert) -> str:
     if incident.verification == "dismissed":
         return "normal"
-    return "severe" if incident.severity in ("extreme", "severe") else "attack"
+    killed, wounded = incident.killed or 0, incident.wounded or 0
+    return "severe" if killed >= LEAST_KILLED or killed + wounded >= LEAST_CASUALTIES else "attack"
 
 
 async def _current(request: web.Request) -> list[Alert]:
