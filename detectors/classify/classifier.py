@@ -8,6 +8,8 @@ from detectors.classify.lexicon import read_lexicon
 from detectors.classify.matching import Matcher, Passage
 from detectors.classify.methods import Verdict, judge_for
 from detectors.classify.model import Model
+from detectors.classify.severity import is_severe
+from detectors.classify.tolls import read_toll
 from detectors.records import Reading
 
 # Texts are folded this many at a time, which keeps the working arrays in the processor's cache.
@@ -18,7 +20,9 @@ class Classifier:
     def __init__(self, model: Model, matcher: Matcher, method: str = "svm") -> None:
         self._matcher = matcher
         self._judge = judge_for(method, model)
-        self._unit = round(model.header.span_minutes * model.header.ratio, 4)
+        # A multiple of 1/64 is exact in binary, so that weights print as short numbers.
+        self._unit = max(round(model.header.span_minutes * model.header.ratio * 64), 1) / 64
+        self._learnt_severity = method.startswith("paper")
 
     @classmethod
     def load(
@@ -49,7 +53,11 @@ class Classifier:
 
     def _reading(self, passage: Passage, verdict: Verdict) -> Reading:
         label, score = verdict
+        toll = read_toll(passage)
+        if label == "attack" and not self._learnt_severity and is_severe(passage, toll):
+            label = "severe"
         normal, attack, severe = passage.counts
         weights = (normal * self._unit, attack * self._unit, severe * self._unit)
-        found = {passage.words[at]: None for at, k in passage.keywords.items() if k.opens_gate}
-        return Reading(label, round(score, 4), weights, None, None, tuple(found))
+        words = passage.words
+        found = {words[at]: None for at, keyword in passage.keywords.items() if keyword.opens_gate}
+        return Reading(label, round(score, 4), weights, toll.killed, toll.wounded, tuple(found))

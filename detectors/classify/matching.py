@@ -57,12 +57,13 @@ class Matcher:
 
     def _spell_out(self, hashtag: re.Match[str]) -> str:
         """Split #LahoreBlast at its capital, and #lahoreblast before the keyword that ends it."""
-        tag = _HUMP.sub(" ", hashtag[0][1:])
-        if " " not in tag and tag.isascii():
+        tag, ending = hashtag[0][1:], ""
+        if tag.isascii():
             for end, length in self._in_hashtags.iter(tag.lower()):
                 if end == len(tag) - 1 and length >= _SHORTEST_HASHTAG_ENDING:
-                    return f" {tag[:-length]} {tag[-length:]} "
-        return f" {tag} "
+                    ending = tag[-length:]
+                    break
+        return f" {_HUMP.sub(' ', tag.removesuffix(ending))} {_HUMP.sub(' ', ending)} "
 
     def _passage(self, text: str) -> Passage:
         # The automaton's own longest-match search drops matches, so overlaps are settled here:

@@ -23,17 +23,22 @@ Verdict = tuple[Label, float]
 Judge = Callable[[Sequence[Passage]], list[Verdict]]
 
 
+def checked(method: str) -> str:
+    if method not in METHODS:
+        raise InputError(f"There is no method {method!r}. Choose from {', '.join(METHODS)}.")
+    return method
+
+
 def judge_for(method: str, model: Model) -> Judge:
-    match method:
+    match checked(method):
         case "svm":
             return _Svm(model)
         case "knn":
             return _Knn(model)
         case "paper-svm":
             return partial(_look_up, model.paper_svm)
-        case "paper-knn":
+        case _:
             return partial(_look_up, model.paper_knn)
-    raise InputError(f"There is no method {method!r}. Choose from {', '.join(METHODS)}.")
 
 
 class _Svm:

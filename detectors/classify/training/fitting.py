@@ -1,0 +1,169 @@
+"""Fit every method on labelled examples."""
+
+import re
+import zlib
+from collections import Counter
+from collections.abc import Collection, Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_matrix
+from sklearn.linear_model import LogisticRegression
+from sklearn.model_selection import StratifiedGroupKFold
+from sklearn.svm import LinearSVC
+
+from detectors.classify.features import Feature, features
+from detectors.classify.folding import join, without_noise, words_and_marks
+from detectors.classify.matching import Matcher, Passage
+from detectors.classify.methods import LABELS, capped_counts
+from detectors.classify.model import Header, Model
+from detectors.classify.severity import is_severe
+from detectors.classify.tolls import read_toll
+from detectors.classify.training.example import Example
+from detectors.classify.training.paper import fit_paper
+from detectors.classify.vectors import sketch, vectorise
+from detectors.errors import InputError
+from detectors.records import Label
+
+SPAN_MINUTES = 720.0  # Reports of an attack were labelled over its first twelve hours.
+THRESHOLD = 0.5
+_COST = 1.0
+_FOLDS = 5
+_MOST_PARTS = 200
+_LEAST_EXAMPLES = 10
+_LEAST_RECORDINGS = 4  # A feature seen in fewer belongs to one story.
+_MOST_NEIGHBOURS = 8000
+_CONTRADICTION = 0.6  # The margin by which a doubtful label must be wrong to be dropped.
+_CAPITALISED = re.compile(r"\b[A-ZÀ-ÞİА-Я]\w*")
+
+
+def fit(examples: Sequence[Example], matcher: Matcher, names: Collection[str] = ()) -> Model:
+    """Fit on the examples that pass the gate. No feature holds a name, or a word of `names`."""
+    examples, passages = _distinct_past_gate(examples, matcher)
+    table = _Table(examples, passages, names)
+    everything = np.ones(len(examples), bool)
+    svm, kept = table.fit_svm(everything)
+    slope, offset = table.calibrate(kept)
+    weights = svm.coef_[0].astype(np.float32)
+    grades = np.array([LABELS.index(label) for label in graded(examples, passages)])
+    paper = fit_paper(capped_counts(passages)[kept], grades[kept], SPAN_MINUTES)
+    sample = np.random.default_rng(0).permutation(np.flatnonzero(kept))[:_MOST_NEIGHBOURS]
+    bias = float(svm.intercept_[0])
+    return Model(
+        Header(table.features, bias, slope, offset, THRESHOLD, SPAN_MINUTES, paper.ratio),
+        weights,
+        sketch(table.matrix[sample], weights).astype(np.float16),
+        table.is_attack[sample],
+        paper.svm,
+        paper.knn,
+    )
+
+
+def fold_of(recording: str, folds: int) -> int:
+    return zlib.crc32(recording.encode()) % folds
+
+
+def parts(recordings: Sequence[str]) -> list[int]:
+    """Bundle the recordings into groups to split by, since splitting is slow with thousands."""
+    numbers = {name: n for n, name in enumerate(dict.fromkeys(recordings))}
+    return [numbers[name] % _MOST_PARTS for name in recordings]
+
+
+class _Table:
+    """The examples as a matrix, with a column for each feature that may be learnt."""
+
+    def __init__(
+        self, examples: Sequence[Example], passages: Sequence[Passage], names: Collection[str]
+    ) -> None:
+        self.is_attack = np.array([example.label != "normal" for example in examples], bool)
+        if min(self.is_attack.sum(), (~self.is_attack).sum()) < _LEAST_EXAMPLES:
+            raise InputError(
+                f"Training needs {_LEAST_EXAMPLES} different attack posts and {_LEAST_EXAMPLES} "
+                f"normal ones that hold a keyword; there are {self.is_attack.sum()} and "
+                f"{(~self.is_attack).sum()}. Label more posts, or add words to the lexicon."
+            )
+        rows = [features(passage) for passage in passages]
+        self.features = _learnable(rows, examples, names)
+        self.matrix: csr_matrix = vectorise(rows, {f: n for n, f in enumerate(self.features)})
+        self.weight = np.array([example.weight for example in examples])
+        self.doubtful = np.array([example.doubtful for example in examples], bool)
+        self.parts = parts([example.recording for example in examples])
+
+    def fit_svm(self, rows: NDArray[np.bool_]) -> tuple[LinearSVC, NDArray[np.bool_]]:
+        """Fit on the sure labels, then again with the doubtful ones that agree. Give those used."""
+        svm = self._svm(rows & ~self.doubtful)
+        if not self.doubtful.any():
+            return svm, rows
+        agreement = svm.decision_function(self.matrix) * np.where(self.is_attack, 1, -1)
+        kept = rows & (~self.doubtful | (agreement > -_CONTRADICTION))
+        return self._svm(kept), kept
+
+    def calibrate(self, rows: NDArray[np.bool_]) -> tuple[float, float]:
+        """Fit Platt's sigmoid to margins on recordings that the SVM had not seen."""
+        splits = StratifiedGroupKFold(_FOLDS).split(self.is_attack, self.is_attack, self.parts)
+        margins = np.zeros(len(rows))
+        for _, test in splits:
+            seen = rows.copy()
+            seen[test] = False
+            margins[test] = self._svm(seen).decision_function(self.matrix[test])
+        platt = LogisticRegression().fit(margins[rows, None], self.is_attack[rows], self.weight[rows])
+        return float(platt.coef_[0, 0]), float(platt.intercept_[0])
+
+    def _svm(self, rows: NDArray[np.bool_]) -> LinearSVC:
+        svm = LinearSVC(C=_COST, dual=True, tol=1e-2, random_state=0)
+        return svm.fit(self.matrix[rows], self.is_attack[rows], self.weight[rows])
+
+
+def _distinct_past_gate(
+    examples: Sequence[Example], matcher: Matcher
+) -> tuple[list[Example], list[Passage]]:
+    """Keep the first of each wording, so that a much-retweeted post counts once."""
+    candidates = [examples[n] for n in matcher.candidates([example.text for example in examples])]
+    distinct: dict[tuple[str, ...], tuple[Example, Passage]] = {}
+    passages = matcher.passages([example.text for example in candidates])
+    for example, passage in zip(candidates, passages, strict=True):
+        if passage.passes_gate:
+            distinct.setdefault(wording(passage), (example, passage))
+    return [example for example, _ in distinct.values()], [p for _, p in distinct.values()]
+
+
+def wording(passage: Passage) -> tuple[str, ...]:
+    return tuple(word for word in passage.words if word not in ".,")
+
+
+def _learnable(
+    rows: Sequence[set[Feature]], examples: Sequence[Example], names: Collection[str]
+) -> list[Feature]:
+    seen: dict[str, set[Feature]] = {}
+    for row, example in zip(rows, examples, strict=True):
+        seen.setdefault(example.recording, set()).update(row)
+    spread = Counter(feature for found in seen.values() for feature in found)
+    banned = _names(examples) | {*names}
+    learnable = [
+        feature
+        for feature, recordings in spread.items()
+        if recordings >= _LEAST_RECORDINGS
+        and banned.isdisjoint((feature,) if isinstance(feature, str) else feature)
+    ]
+    return sorted(learnable, key=str)
+
+
+def _names(examples: Sequence[Example]) -> set[str]:
+    """Give the words that are seldom written without a capital."""
+    text = without_noise(join([example.text for example in examples]))
+    everywhere = Counter(words_and_marks(text).split())
+    small = Counter(words_and_marks(_CAPITALISED.sub(" ", re.sub(r"#\w+", " ", text))).split())
+    return {word for word, count in everywhere.items() if small[word] < 0.4 * count}
+
+
+def graded(examples: Sequence[Example], passages: Sequence[Passage]) -> list[Label]:
+    """Give the labels. Where no label of their source says severe, the rule decides."""
+    own = any(example.label == "severe" for example in examples)
+    return [
+        "severe"
+        if example.label == "attack"
+        and (example.invented or not own)
+        and is_severe(passage, read_toll(passage))
+        else example.label
+        for example, passage in zip(examples, passages, strict=True)
+    ]
