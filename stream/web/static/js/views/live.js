@@ -52,7 +52,7 @@ export function liveView() {
 function byUrgency(a, b) {
   const rank = (alert) => SEVERITIES.indexOf(alert.severity ?? "minor");
   const start = (alert) => Date.parse(alert.first_seen ?? alert.time);
-  return isOpen(b) - isOpen(a) || rank(a) - rank(b) || start(b) - start(a);
+  return isOpen(b) - isOpen(a) || rank(a) - rank(b) || start(b) - start(a) || a.incident_id.localeCompare(b.incident_id);
 }
 
 const address = (alert) => (alert.incident_id ? incidentAddress(alert.incident_id) : NOTICES[alert.kind]?.[1]);
