@@ -58,6 +58,7 @@ class Location(msgspec.Struct, gc=False):
 
     mentions: list[Mention]
     place: Place | None
+    unplaced: str | None = None  # A scene that the index lacks, and the areas around it.
 
 
 class Reading(msgspec.Struct, gc=False):
@@ -79,3 +80,4 @@ class Detection(msgspec.Struct, gc=False):
     location: Location
     cues: int = 0  # Bits from detectors.incidents.cues: old news, denial, accident and so on.
     wording: bytes = b""  # A sketch of its word pairs, by which copies are recognised.
+    tags: tuple[int, ...] = ()  # Checksums of its hashtags.

@@ -1,0 +1,125 @@
+"""What a name can mean, and how much doubt there is that it means a place at all.
+
+Every score in this package is on one scale, the logarithm of a population. A reading is believed
+when its prior and the evidence for it outweigh the name's doubt. So a doubt of 6 lets a city of
+a million through unaided, while a town of ten thousand needs evidence worth 2.
+"""
+
+from functools import lru_cache
+
+import msgspec
+
+from detectors.places import cues
+from detectors.places.gazetteer import Entry, Filed, Gazetteer, Kind
+from detectors.places.vocabulary import Usage, Use, Vocabulary
+
+Option = tuple[float, Entry]  # A place that a name can mean, after its prior.
+
+_PRIOR_SHIFT = {Filed.USUAL: 1.6, Filed.OWN: 0, Filed.ALIAS: -0.9, Filed.CODE: 0, Filed.DEMONYM: 0}
+_MUCH_POSTED_ABOUT = frozenset(("US", "GB", "CA", "AU", "IE", "NZ"))
+_USE_DOUBT = {Use.OTHER: 1.6, Use.PLACE: 0.2, Use.GIVEN_NAME: 2.8, Use.SURNAME: 2.0}
+_LEAST_DOUBT = 4.0
+_NEVER_ALONE = cues.KIND_WORDS | cues.COMPASS | cues.CALENDAR | cues.AT | cues.THE | cues.HAPPENINGS
+
+
+class Name(msgspec.Struct, gc=False):
+    key: str
+    options: list[Option]  # The likeliest first.
+    by_country: dict[str, list[Option]]
+    doubt: float  # When it is written with a capital, or in a script that has none.
+    lower_case_doubt: float
+    demonym: bool = False
+    code: bool = False
+
+
+def name_of(key: str, options: list[Option], doubts: tuple[float, float]) -> Name:
+    options.sort(key=lambda option: -option[0])
+    by_country: dict[str, list[Option]] = {}
+    for option in options:
+        by_country.setdefault(option[1].place.country, []).append(option)
+    return Name(key, options, by_country, *doubts)
+
+
+class Names:
+    def __init__(self, gazetteer: Gazetteer, vocabulary: Vocabulary) -> None:
+        self.gazetteer, self.vocabulary = gazetteer, vocabulary
+        self.look_up = lru_cache(30_000)(self._look_up)
+
+    def _look_up(self, key: str, capitals: bool = False) -> tuple[Name | None, int | None]:
+        """The name with this key, if any, and whether longer names open with it (see `Filed`)."""
+        filings = self.gazetteer.filed_under(key)
+        if not filings:
+            return None, None
+        opens = filings[0][0] if filings[0][0] <= Filed.OPENS else None
+        if key in _NEVER_ALONE and not capitals:
+            return None, opens
+        return self._name(key, [f for f in filings if f[0] > Filed.OPENS], capitals), opens
+
+    def _name(self, key: str, filings: list[tuple[int, int]], capitals: bool) -> Name | None:
+        demonyms = [f for f in filings if f[0] == Filed.DEMONYM]
+        codes = [f for f in filings if f[0] == Filed.CODE and capitals]
+        plain = [] if key in _NEVER_ALONE else [f for f in filings if f[0] < Filed.CODE]
+        if not (chosen := demonyms or codes or plain):
+            return None
+        options = _towns_before_their_areas([self._option(*filing) for filing in chosen])
+        if demonyms:
+            doubts = 5.0, 7.0
+        elif codes:
+            doubts = (_code_doubt(key, self.vocabulary.usage(key), options),) * 2
+        else:
+            doubts = self.doubts(key)
+        name = name_of(key, options, doubts)
+        name.demonym, name.code = bool(demonyms), bool(codes)
+        return name
+
+    def _option(self, filed: int, row: int) -> Option:
+        entry = self.gazetteer.entry(row)
+        prior = entry.fame + _PRIOR_SHIFT[Filed(filed)]
+        return prior + 0.3 * (entry.place.country in _MUCH_POSTED_ABOUT), entry
+
+    def doubts(self, key: str) -> tuple[float, float]:
+        """The doubt about a name with a capital, and without."""
+        if " " not in key:
+            return _word_doubts(key, self.vocabulary.usage(key))
+        usages = [self.vocabulary.usage(word) for word in key.split()]
+        if all(usage.use is Use.COMMON or usage.abroad > 5 for usage in usages):
+            return 4.5, 6.6
+        return (4.8 if usages[0].use is Use.GIVEN_NAME else 3.2), 4.8
+
+
+def _word_doubts(key: str, usage: Usage) -> tuple[float, float]:
+    if usage.use is Use.COMMON:
+        doubt = max(6.0, usage.capitalised + 1.5, usage.lower_case + 1.0)
+        lower_case = max(9.0, usage.lower_case + 4.5)
+    else:
+        doubt = max(_LEAST_DOUBT, usage.capitalised + _USE_DOUBT[usage.use])
+        lower_case = max(doubt + 1.0, usage.lower_case + 2.2)
+    doubt = max(doubt, usage.abroad + 1.2)
+    lower_case = max(lower_case, usage.abroad + 2.5)
+    short = {1: 4, 2: 2.5, 3: 1.0, 4: 0.3}.get(len(key), 0) if key < "\u2e80" else 0
+    if usage.use is Use.PLACE:
+        short /= 2
+    return doubt + short, lower_case + short
+
+
+def _code_doubt(key: str, usage: Usage, options: list[Option]) -> float:
+    """IN, OR and ME are states only after one of their towns; TX and LAX need no help."""
+    prior, entry = options[0]
+    if entry.kind is Kind.PROVINCE and (usage.lower_case > 4.6 or key in cues.INITIALS):
+        return prior + 2.5
+    return prior - 0.3
+
+
+def _towns_before_their_areas(options: list[Option]) -> list[Option]:
+    """Lagos alone is the city and not the state, though the state has more people."""
+    areas = {e.row: n for n, (_, e) in enumerate(options) if Kind.TOWN < e.kind < Kind.COUNTRY}
+    if not areas:
+        return options
+    for n, (prior, town) in enumerate(options):
+        for row in town.district, town.province:
+            if town.kind is Kind.TOWN and row in areas:
+                area_prior, area = options[areas[row]]
+                if town.place.population * 30 > area.place.population and prior > area_prior - 1.6:
+                    prior = max(prior, area_prior - 0.2)
+                    options[n], options[areas[row]] = (prior, town), (prior - 0.4, area)
+    return options

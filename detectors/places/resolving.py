@@ -1,0 +1,187 @@
+"""Choose what each name means, in the light of the other names in the text."""
+
+from detectors.distance import km_between
+from detectors.places.gazetteer import Entry, Kind
+from detectors.places.names import Option, name_of
+from detectors.places.spotting import Span
+from detectors.places.variants import Variants
+from detectors.places.words import Passage
+
+_NEIGHBOURS = 5  # A name is read with this many on either side, so long texts stay linear.
+_CHAIN_BONUS = 2.0
+_RIVAL_MARGIN = 2.0
+_MOST_RIVALS = 3
+_SAME_PLACE_KM = 50
+_VARIANT_DOUBT = 4.6
+
+
+def resolve(passage: Passage, spans: list[Span], variants: Variants) -> None:
+    """Give each span its likeliest entry, and the belief in it: a place if that is above 0."""
+    for span in spans:
+        if span.name:
+            _choose(span, span.name.options, [])
+    if len(spans) < 2:
+        return
+    for inner, outer in zip(spans, spans[1:], strict=False):
+        if outer.chained:
+            _choose_together(inner, outer)
+    # The surest go first, so that the doubtful lean on settled neighbours.
+    for n in sorted(range(len(spans)), key=lambda n: -spans[n].belief if spans[n].name else 99):
+        span = spans[n]
+        if context := _context(spans, n):
+            if span.name:
+                _choose(span, _options_in_play(span, context), context)
+            if span.introduced or any(chained for _, chained in context):
+                _try_variants(passage, span, context, variants)
+
+
+Context = list[tuple[Entry, bool]]  # Believed places nearby, and whether each is chained to it.
+
+
+def _context(spans: list[Span], n: int) -> Context:
+    """A span's chain is the run of names around it: "Bama town, Borno state, Nigeria"."""
+    start, stop = max(0, n - _NEIGHBOURS), min(len(spans), n + _NEIGHBOURS + 1)
+    chain_start = chain_end = n
+    while chain_start > start and spans[chain_start].chained:
+        chain_start -= 1
+    while chain_end + 1 < stop and spans[chain_end + 1].chained:
+        chain_end += 1
+    name = spans[n].name
+    return [
+        (other.entry, chain_start <= m <= chain_end)
+        for m, other in enumerate(spans[start:stop], start)
+        if other.entry and other.belief > 0 and m != n
+        if other.name is not name or chain_start <= m <= chain_end
+    ]
+
+
+def _options_in_play(span: Span, context: Context) -> list[Option]:
+    """Context cannot lift a reading in a country that the text does not touch."""
+    assert span.name
+    if len(span.name.options) <= 4:
+        return span.name.options
+    countries = dict.fromkeys(entry.place.country for entry, _ in context)
+    options = [o for country in countries for o in span.name.by_country.get(country, ())]
+    return options + [o for o in span.name.options[:4] if o[1].place.country not in countries]
+
+
+def _choose(span: Span, options: list[Option], context: Context) -> None:
+    if context or span.kind:
+        options = [(p + _fit(span, e) + _support(e, context), e) for p, e in options]
+        options.sort(key=lambda option: -option[0])
+    best, span.entry = options[0]
+    span.belief = best + span.evidence
+    if len(options) > 1:
+        span.rivals = tuple([e for score, e in options[1:8] if score > best - _RIVAL_MARGIN])
+
+
+def _fit(span: Span, entry: Entry) -> float:
+    """Whether the entry is the kind of place that the text calls it."""
+    if span.kind is None or entry.kind is span.kind:
+        return 0
+    if span.kind is Kind.PROVINCE and entry.kind is Kind.TOWN:
+        return -1.2
+    return -0.7 * min(2, abs(entry.kind - span.kind))
+
+
+def _choose_together(inner: Span, outer: Span) -> None:
+    """In "Athens, Georgia" neither name has its usual meaning."""
+    if not inner.name or not outer.name:
+        return
+    best = max(inner.belief, 0) + max(outer.belief, 0)
+    for country, areas in outer.name.by_country.items():
+        for area_prior, area in areas:
+            for prior, entry in inner.name.by_country.get(country, ()) if area.kind > 1 else ():
+                if not area.contains(entry):
+                    continue
+                bonus = _tie(entry, area) + _CHAIN_BONUS
+                one = prior + _fit(inner, entry) + inner.evidence + bonus
+                other = area_prior + _fit(outer, area) + outer.evidence + bonus
+                if one > 0 and other > 0 and one + other > best:
+                    best = one + other
+                    inner.entry, inner.belief, outer.entry, outer.belief = entry, one, area, other
+
+
+def _support(entry: Entry, context: Context) -> float:
+    """The best tie to another place, a little for each further one, less any contradiction."""
+    best = total = against = 0.0
+    country = entry.place.country
+    for other, chained in context:
+        if other.place.country != country:
+            if entry.kind < Kind.COUNTRY and other.kind < Kind.WORLD_REGION and entry.fame < 5.7:
+                against = max(against, 3.0 if chained and other.kind > entry.kind else 1.0)
+            continue
+        tie = _tie(entry, other)
+        if chained and (other.contains(entry) or entry.contains(other)):
+            tie += _CHAIN_BONUS
+        best, total = max(best, tie), total + tie
+    if not best:
+        return -against
+    return best + min(1.5, (total - best) / 2) - _outside_stated_areas(entry, context)
+
+
+def _outside_stated_areas(entry: Entry, context: Context) -> float:
+    """A village is not the one meant if the text puts it in another province, far away."""
+    for other, chained in context:
+        stated = chained and entry.kind < other.kind < Kind.COUNTRY
+        if stated and other.province != entry.province and _km(entry, other) > 150:
+            return 6.0 if entry.fame < 4.7 else 2.0
+    return 0
+
+
+def _tie(entry: Entry, other: Entry) -> float:
+    """How much two places of one country bear each other out."""
+    if entry.row == other.row:
+        return 0.1
+    if Kind.COUNTRY in (entry.kind, other.kind):
+        return 0.8 if entry.place.country == "US" else 1.5
+    if entry.contains(other) or other.contains(entry):
+        return 2.3
+    if _km(entry, other) < 80:
+        return 2.0
+    if entry.province == other.province:
+        return 1.6
+    return 0.4 if entry.place.country == "US" and entry.kind < Kind.PROVINCE else 1.1
+
+
+def _km(one: Entry, other: Entry) -> float:
+    return km_between(one.place.lat, one.place.lon, other.place.lat, other.place.lon)
+
+
+def _try_variants(passage: Passage, span: Span, context: Context, variants: Variants) -> None:
+    """Where the name as spelt fits nothing around it, look for one that sounds the same."""
+    countries = dict.fromkeys(entry.place.country for entry, _ in context)
+    if span.entry and (span.entry.fame > 5.7 or (span.belief > 0 and _is_borne_out(span, context))):
+        return
+    words = passage.words[span.first : span.last + 1]
+    if not any(word.capital and word.rare for word in words):
+        return
+    key = " ".join(word.key for word in words)
+    options = [option for country in countries for option in variants.options(key, country)]
+    if not options:
+        return
+    evidence = span.evidence + (span.name.doubt if span.name else 0) - _VARIANT_DOUBT
+    trial = Span(span.first, span.last, None, evidence, kind=span.kind)
+    _choose(trial, options, context)
+    if trial.belief > (max(0, span.belief) if span.entry else 0):
+        span.name = name_of(key, options, (_VARIANT_DOUBT, _VARIANT_DOUBT))
+        span.entry, span.belief, span.rivals = trial.entry, trial.belief, trial.rivals
+
+
+def _is_borne_out(span: Span, context: Context) -> bool:
+    assert span.entry
+    return _support(span.entry, context) > 0
+
+
+def namesakes(span: Span) -> list[Entry]:
+    """The other readings that further posts might favour: a few, and each somewhere else."""
+    assert span.entry
+    kept = [span.entry]
+    for rival in span.rivals:
+        if len(kept) <= _MOST_RIVALS and not any(_is_same_place(rival, e) for e in kept):
+            kept.append(rival)
+    return kept[1:]
+
+
+def _is_same_place(one: Entry, other: Entry) -> bool:
+    return one.contains(other) or other.contains(one) or _km(one, other) < _SAME_PLACE_KM

@@ -1,0 +1,93 @@
+"""Pick out the stretches of a text that may name a place."""
+
+import msgspec
+
+from detectors.places import cues
+from detectors.places.gazetteer import Entry, Kind
+from detectors.places.names import Name, Names
+from detectors.places.spelling import ARTICLES
+from detectors.places.vocabulary import Use
+from detectors.places.words import Passage
+
+APOSTROPHES = frozenset("'’‘`´")
+_WITHIN_A_NAME = frozenset((" ", "", "-", "_", "  ", "\u00a0", " & ", "&", " #", "–")) | APOSTROPHES
+_AFTER_INITIALS = frozenset((".", ". "))
+_MOST_WORDS = 6
+
+
+class Span(msgspec.Struct, gc=False):
+    """Words `first` to `last` of a passage, and what is made of them step by step."""
+
+    first: int
+    last: int
+    name: Name | None  # None: it looks like a name, but the index lacks it.
+    # From the wording around it:
+    evidence: float = 0  # That it is a place, less the name's doubt.
+    introduced: bool = False  # It is worded as a place: "in X", "X village".
+    scene: float = 0
+    kind: Kind | None = None  # What the text calls it.
+    chained: bool = False  # It qualifies the span before it, as Texas does in "Paris, Texas".
+    # From the other spans:
+    entry: Entry | None = None
+    belief: float = 0
+    rivals: tuple[Entry, ...] = ()
+
+
+def spot(passage: Passage, names: Names) -> list[Span]:
+    """The longest names from left to right, and capitalised words that may be unknown names."""
+    spans, free = [], 0
+    words = passage.words
+    for first in [n for n, word in enumerate(words) if word.notable]:
+        if first < free:
+            continue
+        word = words[first]
+        span = _longest_name(passage, first, names) if word.opens else None
+        if span is None and word.name:
+            span = Span(first, first, word.name)
+        elif span is None and word.capital and word.rare:
+            span = Span(first, _end_of_unknown(passage, first), None)
+        if span:
+            spans.append(span)
+            free = span.last + 1
+    return spans
+
+
+def _longest_name(passage: Passage, first: int, names: Names) -> Span | None:
+    words, parts = passage.words, passage.parts
+    key, longest = words[first].key, None
+    for last in range(first + 1, first + _MOST_WORDS):
+        gap, word = parts[2 * last], words[last]
+        joined = gap in _WITHIN_A_NAME or (gap in _AFTER_INITIALS and len(words[last - 1].key) < 3)
+        if not joined or not word.key:
+            break
+        key = f"{key} {word.key}"
+        name, opens = names.look_up(key, False)
+        if name and _cased_as_one(passage, first, last):
+            longest = Span(first, last, name)
+        if opens is None:
+            break
+    return longest
+
+
+def _cased_as_one(passage: Passage, first: int, last: int) -> bool:
+    """In "the Valley" and "Victoria falls" the two words are not one name."""
+    head, tail = passage.words[first], passage.words[last]
+    if head.lower_case and tail.capital:
+        return head.key in ARTICLES
+    if head.capital and tail.lower_case:
+        return tail.use is not Use.COMMON or len(tail.key) < 3 or tail.key in cues.KIND_WORDS
+    return True
+
+
+def _end_of_unknown(passage: Passage, first: int) -> int:
+    """An unknown name runs on through rare capitalised words, and over an apostrophe."""
+    last = first
+    while last - first < 3:
+        gap, word = passage.gap_before(last + 1), passage.words[last + 1]
+        inner = gap in APOSTROPHES and word.key not in cues.SUFFIXES
+        if not word.key or not (inner or (gap in (" ", "-") and word.capital and word.rare)):
+            break
+        if word.name and word.name.options[0][0] > 5:
+            break
+        last += 1
+    return last

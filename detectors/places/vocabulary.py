@@ -1,0 +1,50 @@
+"""How ordinary a word is: what tells "Police" the word from Police the Polish town."""
+
+from enum import IntEnum
+from pathlib import Path
+from typing import NamedTuple
+
+from detectors.places.tables import look_up, read_columns
+
+_STEPS = 8  # Frequencies are stored in eighths, in six bits each.
+
+
+class Use(IntEnum):
+    """What a word mostly is, in English."""
+
+    OTHER = 0
+    COMMON = 1
+    PLACE = 2
+    GIVEN_NAME = 3
+    SURNAME = 4
+
+
+class Usage(NamedTuple):
+    """Frequencies are on the Zipf scale: 3 is once in a million words, 6 once in a thousand."""
+
+    use: Use = Use.OTHER
+    capitalised: float = 0
+    lower_case: float = 0
+    abroad: float = 0  # In the other language that uses it most.
+
+    def packed(self) -> int:
+        number = int(self.use)
+        for frequency in self[1:]:
+            number = number << 6 | min(63, round(frequency * _STEPS))
+        return number
+
+
+UNKNOWN = Usage()
+_USES = list(Use)
+
+
+class Vocabulary:
+    def __init__(self, path: Path) -> None:
+        self._table = read_columns(path)["words"]
+
+    def usage(self, word: str) -> Usage:
+        for n in look_up(self._table, word):
+            return Usage(
+                _USES[n >> 18], (n >> 12 & 63) / _STEPS, (n >> 6 & 63) / _STEPS, (n & 63) / _STEPS
+            )
+        return UNKNOWN

@@ -1,0 +1,190 @@
+"""Read the words around a name: is it a place here, of what kind, and did it happen there?"""
+
+from detectors.places import cues
+from detectors.places.gazetteer import Kind
+from detectors.places.spelling import ARTICLES
+from detectors.places.spotting import APOSTROPHES, Span
+from detectors.places.vocabulary import Use
+from detectors.places.words import NOTHING, Passage, Word
+
+# How much each wording says that the place is the scene.
+STATED = 0.9  # "in Paris", "Paris attack"
+IMPLIED = 0.7  # "attack on Paris", "Paris cafe", "Kano state"
+BARE = 0.5  # "Paris", "pray for Paris"
+ASIDE = 0.3  # "Paris police", a dateline
+ELSEWHERE = 0.1  # "from Paris", "Paris-based", "French"
+
+_TOUCHING = frozenset((" ", "", "-", " #", "#", "_", "  ", "\u00a0")) | APOSTROPHES
+_CHAINING = frozenset((", ", ",", " ", ", #", " #", "., ", " (", "/", ",  ", "، ", " , ", ""))
+_LEADING_IN = cues.THE | cues.COMPASS | cues.OF | ARTICLES | cues.KIND_WORDS
+_KINDS: dict[str, Kind | None] = {
+    **dict.fromkeys(cues.AREA_WORDS),
+    **dict.fromkeys(cues.TOWN_WORDS, Kind.TOWN),
+    **dict.fromkeys(cues.DISTRICT_WORDS, Kind.DISTRICT),
+    **dict.fromkeys(cues.PROVINCE_WORDS, Kind.PROVINCE),
+}
+# The evidence that the next word gives, and what it says of the scene.
+_FOLLOWERS = {
+    **dict.fromkeys(cues.VENUES, (0.3, IMPLIED)),
+    **dict.fromkeys(cues.AUTHORITIES, (0.7, ASIDE)),
+    **dict.fromkeys(cues.NOT_THERE, (0.0, ELSEWHERE)),
+    **dict.fromkeys(cues.HAPPENINGS, (0.9, STATED)),
+}
+_TURKISH_ENDINGS = {
+    **dict.fromkeys(cues.TURKISH_AT, (1.3, STATED)),
+    **dict.fromkeys(cues.TURKISH_FROM, (0.8, ELSEWHERE)),
+}
+_HOPELESS = -4.5  # No context makes up for this much.
+
+
+def read_wording(passage: Passage, spans: list[Span]) -> list[Span]:
+    """Weigh each span's wording, and drop those that cannot be places."""
+    kept: list[Span] = []
+    end = -9  # The last word of the span before, with its kind word.
+    for span in spans:
+        if span.first <= end:
+            continue
+        span.scene = BARE
+        gap = passage.gap_before(span.first)
+        span.chained = bool(kept) and gap in _CHAINING and span.first == end + 1
+        _read_before(passage, span)
+        reach = _read_after(passage, span)
+        if _is_worth_keeping(passage, span):
+            if span.chained and "," in gap:
+                span.scene = kept[-1].scene
+            kept.append(span)
+            end = reach
+    return kept
+
+
+def _is_worth_keeping(passage: Passage, span: Span) -> bool:
+    name = span.name
+    if name is None:
+        return span.introduced or (span.chained and span.evidence >= 0)
+    lower_case = passage.words[span.first].lower_case and passage.words[span.last].lower_case
+    if lower_case and span.first in passage.tagged:
+        span.evidence -= (name.doubt + name.lower_case_doubt) / 2
+    else:
+        span.evidence -= name.lower_case_doubt if lower_case else name.doubt
+    if name.demonym:
+        span.scene = _demonym_scene(passage, span)
+    return span.evidence + name.options[0][0] > _HOPELESS
+
+
+def _demonym_scene(passage: Passage, span: Span) -> float:
+    """A Nigerian village is in Nigeria. French police may be anywhere."""
+    after = passage.words[span.last + 1].key
+    if after in cues.KIND_WORDS or passage.words[span.last].key in cues.KIND_WORDS:
+        return IMPLIED
+    return ASIDE if after in cues.VENUES or after in cues.HAPPENINGS else ELSEWHERE
+
+
+def _before(passage: Passage, n: int) -> Word:
+    """The word before word n, unless punctuation parts them."""
+    return passage.words[n - 1] if passage.parts[2 * n] in _TOUCHING else NOTHING
+
+
+def _read_before(passage: Passage, span: Span) -> None:
+    n, head = span.first, passage.words[span.first]
+    word = _before(passage, n)
+    if _is_part_of_longer_name(passage, span, word):
+        return
+    locative = head.locative
+    # Walk back over "the northern town of".
+    while word.key in _LEADING_IN and span.first - n < 6:
+        if word.key in _KINDS and (n < span.first or not word.key.isascii()):
+            span.kind, span.introduced = _KINDS[word.key], True
+            span.scene, locative = IMPLIED, locative or word.locative
+        elif word.key in cues.COMPASS:
+            locative = True
+        n -= 1
+        word = _before(passage, n)
+    direct = n == span.first or passage.words[span.first - 1].key not in cues.THE
+    span.evidence += 1.2 * span.introduced
+    if locative or (word.key in cues.AT and (direct or head.capital)):
+        span.evidence += 1.3 if direct else 0.4
+        span.scene = STATED
+        span.introduced |= direct
+    elif word.key in cues.FROM:
+        span.evidence += 0.6
+        is_distance = _before(passage, n - 1).key in cues.DISTANCES
+        span.scene = STATED if is_distance else ELSEWHERE
+    elif word.key in cues.ON or word.key in cues.HAPPENINGS:
+        span.evidence += 0.3
+        span.scene = IMPLIED
+    elif word.key in cues.SYMPATHY or _before(passage, n - 1).key in cues.SYMPATHY:
+        span.evidence += 1.0
+
+
+def _is_part_of_longer_name(passage: Passage, span: Span, word: Word) -> bool:
+    """Michael Jackson, Mr. Wilson, Boko Haram: take evidence away, and say whether any was."""
+    before = passage.words[span.first - 1]
+    titled = before.key in cues.TITLES and before.capital
+    if titled and passage.gap_before(span.first) in (" ", ". "):
+        span.evidence -= 2.0
+    elif not word.capital or word.key in _LEADING_IN or word.key in cues.PREPOSITIONS:
+        return False
+    elif word.use is Use.GIVEN_NAME:
+        span.evidence -= 2.5
+    elif span.chained or word.key in cues.HAPPENINGS:
+        return False
+    else:
+        span.evidence -= 0.5 if word.use is Use.COMMON or word.capitals else 1.0
+    return True
+
+
+def _read_after(passage: Passage, span: Span) -> int:
+    """Weigh the word after the span, and give the last word that belongs with it."""
+    n = span.last + 1
+    gap, word = passage.gap_before(n), passage.words[n]
+    tail = passage.words[span.last].key
+    if span.last > span.first and tail in _KINDS:
+        _call_it(span, tail)
+    if gap in APOSTROPHES and word.key in _TURKISH_ENDINGS:
+        evidence, span.scene = _TURKISH_ENDINGS[word.key]
+        span.evidence += evidence
+        span.introduced = True
+        return n
+    if gap not in _TOUCHING or not word.key:
+        if span.first < 3 and _is_dateline(passage, span):
+            span.scene = ASIDE
+        return span.last
+    if word.key in _KINDS:
+        _call_it(span, word.key)
+        return n
+    _read_follower(passage, span, word)
+    return span.last
+
+
+def _call_it(span: Span, kind_word: str) -> None:
+    span.kind, span.introduced = _KINDS[kind_word], True
+    span.evidence += 1.5
+    if span.scene == BARE:
+        span.scene = IMPLIED
+
+
+def _read_follower(passage: Passage, span: Span, word: Word) -> None:
+    if word.key in _FOLLOWERS:
+        evidence, scene = _FOLLOWERS[word.key]
+        span.evidence += evidence + 0.6 * (scene == STATED and span.last in passage.tagged)
+        if span.scene != STATED or (scene == ELSEWHERE and word.key in cues.MISSIONS):
+            span.scene = scene
+    elif not word.capital:
+        return
+    elif word.key in cues.OUTLETS and span.scene != STATED:
+        span.evidence -= 9
+    elif word.key in cues.STREETS:
+        span.evidence -= 3
+    elif word.use in (Use.SURNAME, Use.GIVEN_NAME) or (word.rare and not word.name):
+        is_given_name = passage.words[span.last].use is Use.GIVEN_NAME
+        span.evidence -= 2.5 if is_given_name else 1.2
+    elif word.use is not Use.PLACE and not word.capitals and word.key not in cues.PREPOSITIONS:
+        span.evidence -= 0.4
+
+
+def _is_dateline(passage: Passage, span: Span) -> bool:
+    """LONDON (Reuters) - ... says where the reporter sits."""
+    gap = passage.gap_before(span.last + 1)
+    if "(" in gap:
+        return passage.words[span.last + 1].key in cues.AGENCIES
+    return passage.words[span.first].capitals and gap.strip() in ("-", "--", "–", "—")
