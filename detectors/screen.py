@@ -13,6 +13,7 @@ from detectors.incidents.cues import (
     cues_in,
 )
 from detectors.incidents.geography import encloses
+from detectors.incidents.hashtags import tags_in
 from detectors.incidents.wording import sketch, words_of
 from detectors.records import Detection, Location, Mention, Place, Post, Reading
 
@@ -41,8 +42,9 @@ class Screener:
             cues = cues_in(words)
             if reading.score >= LEAST_SCORE or cues & (DENIAL | OLD_NEWS | ACCIDENT):
                 location = self._locator.locate(post.text)
-                if location.place or (location.mentions and cues & DENIAL):
-                    detections.append(_detection(post, reading, location, words, cues))
+                detection = _detection(post, reading, location, words, cues)
+                if detection.location.place or detection.tags:
+                    detections.append(detection)
         return detections
 
 
@@ -55,6 +57,7 @@ def describe(post: Post, reading: Reading, location: Location) -> Detection:
 def _detection(
     post: Post, reading: Reading, location: Location, words: list[bytes], cues: int
 ) -> Detection:
+    tags = tags_in(post.text, location.mentions)
     if cues & SOLIDARITY:
         location = _without_sender(post.text, location)
     elif cues & DENIAL and not location.place:
@@ -62,7 +65,7 @@ def _detection(
     scene = location.place
     if scene and any(encloses(mention.place, scene) for mention in location.mentions):
         cues |= PINNED
-    return Detection(post, reading, location, cues, sketch(words))
+    return Detection(post, reading, location, cues, sketch(words), tags)
 
 
 def _without_sender(text: str, location: Location) -> Location:

@@ -107,12 +107,13 @@ class Atlas:
         story = self.stories.get(self.leads.get(region, -1))
         return story if story and story.covers(time) else None
 
-    def promote(self, story: Story, time: float) -> None:
-        """Make a story the lead of each region where it now is the loudest."""
-        volume = story.talk.volume(time)
-        for region in _regions_led_from(story.place):
+    def promote(self, story: Story, time: float, levels: int = 3) -> None:
+        """Make a story the lead of its province, country and the world, where it is the loudest."""
+        for region in _regions_led_from(story.place)[:levels]:
             lead = self.stories.get(self.leads.get(region, -1))
-            if lead is not story and (lead is None or lead.talk.volume(time) < volume):
+            if lead is story:
+                continue
+            if lead is None or lead.talk.volume(time) < story.talk.volume(time):
                 self.leads[region] = story.serial
 
     def _resign(self, story: Story) -> None:

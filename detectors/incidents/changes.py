@@ -17,12 +17,14 @@ def standing_of(story: Story, incident: Incident) -> Standing:
         return "reported"
     if standing == "retracted":
         return "reported" if talk.burst >= 8 + 4 * talk.denials else standing
-    contested = incident.denials >= 2 and talk.denials >= max(1, talk.burst / 4)
+    # Every big attack has its deniers, so it takes more of them to shake one.
+    enough = min(incident.weight / 8, 8)
+    contested = incident.denials >= 2 and talk.denials >= max(1, talk.burst / 4, enough)
     if contested and incident.denials >= 3:
         unanswered = incident.denials_in_a_row >= max(3, min(incident.weight / 3, 10))
         if unanswered or (talk.denials >= talk.burst and incident.denials >= incident.weight / 2):
             return "retracted"
-    if contested or talk.accidents >= 3 + 2 * talk.recent:
+    if contested or talk.accidents >= 3 + 2 * talk.recent + enough:
         return "disputed"
     answered = talk.burst >= 2 + 8 * talk.denials and talk.recent >= talk.accidents
     return "reported" if answered else standing
@@ -54,11 +56,10 @@ def is_material(story: Story, incident: Incident, time: float) -> bool:
     if killed == told.killed and wounded == told.wounded:
         return False
     dead, dead_before = killed or 0, told.killed or 0
-    graver = grade_toll(killed, wounded) < grade_toll(told.killed, told.wounded)
-    if graver or dead >= max(1, 2 * dead_before):
+    if grade_toll(killed, wounded) < incident.gravest or dead >= max(1, 2 * incident.most_dead):
         return True
     if _differ(dead, dead_before, 0.2) or _differ(wounded or 0, told.wounded or 0, 0.5):
-        return pause >= SHORT_PAUSE
+        return pause >= SHORT_PAUSE * max(1, incident.alerts - 3)
     return dead != dead_before and pause >= LONG_PAUSE
 
 

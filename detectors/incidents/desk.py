@@ -8,7 +8,7 @@ from detectors.alerts import Alert, Status, Verdict
 from detectors.incidents import notices
 from detectors.incidents.atlas import Atlas
 from detectors.incidents.changes import WELL_ATTESTED, changes_in, is_material, standing_of
-from detectors.incidents.geography import is_wide, region_of
+from detectors.incidents.geography import NEARBY_KM, is_wide, km_apart, region_of
 from detectors.incidents.incident import QUIET, Incident, Told
 from detectors.incidents.ledger import Ledger
 from detectors.incidents.story import Story
@@ -34,6 +34,9 @@ class Desk:
 
     def start(self, story: Story, backers: list[Story], time: float) -> None:
         """Open an incident, on a story's own witnesses and those of the regions around it."""
+        for overdue in (story, *backers):
+            if overdue.incident:
+                self.close(overdue)
         if len(self.open) >= MAX_OPEN:
             quietest = next(other for other in self.atlas.stories.values() if other.incident)
             self.close(quietest, "Too many incidents are open, and this is the quietest.", time)
@@ -102,9 +105,7 @@ class Desk:
         for voice in new.witnesses(time):
             if not old.source_of(voice):
                 incident.count_witness(voice.time, voice.weight, voice.cues)
-        self._leave(old, new, time)
-        self._attach(new, incident)
-        self.update(new, incident, time)
+        self._transfer(incident, old, new, time)
 
     def merge(self, one: Story, other: Story, time: float) -> None:
         """Two incidents are one. The elder's id goes on, at the better supported place."""
@@ -122,14 +123,16 @@ class Desk:
         kept.weight += ended.weight
         kept.extend(time)
         weaker, stronger = sorted((younger, elder), key=Story.support)
-        self._leave(weaker, stronger, time)
-        self._attach(stronger, kept)
-        self.update(stronger, kept, time)
+        self._transfer(kept, weaker, stronger, time)
 
-    def _leave(self, old: Story, new: Story, time: float) -> None:
+    def _transfer(self, incident: Incident, old: Story, new: Story, time: float) -> None:
         new.absorb(old, time)
         old.incident, old.last_incident = None, time
+        if not is_wide(old.place) and km_apart(old.place, new.place) <= NEARBY_KM:
+            old.joined = incident.id
         old.talk.hand_over(new.talk)
+        self._attach(new, incident)
+        self.update(new, incident, time)
 
     def close(self, story: Story, reason: str | None = None, time: float | None = None) -> None:
         """End a story's incident: by default at its deadline, whenever that is noticed."""
@@ -163,6 +166,8 @@ class Desk:
         alert = notices.alert_for(story, incident, status, time, reason)
         alert.exercise, alert.changes, alert.merged_into = self.exercise, changes, merged_into
         incident.alerts += 1
+        incident.most_dead = max(incident.most_dead, alert.killed or 0)
+        incident.gravest = min(incident.gravest, alert.grade or 5)
         attested = incident.witnesses >= WELL_ATTESTED
         incident.told = Told(time, story.place, alert.killed, alert.wounded, attested)
         self.ledger.record(alert)

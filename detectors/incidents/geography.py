@@ -4,6 +4,7 @@ from detectors.distance import km_between
 from detectors.records import Place
 
 SAME_SCENE_KM = 40  # A city with its suburbs and airport, which reports name interchangeably.
+NEARBY_KM = 150  # Reports of an attack in a small town often name the nearest big one.
 WORLD = ""
 
 
@@ -34,3 +35,9 @@ def regions_above(place: Place) -> tuple[str, ...]:
 
 def encloses(region: Place, place: Place) -> bool:
     return is_wide(region) and region_of(region) in regions_above(place)
+
+
+def sharpness(place: Place) -> float:
+    """From 0 to 1: how much it narrows down the scene to name this place."""
+    people = max(place.population, 2_000_000 if place.precision == "district" else 50_000)
+    return float((50_000 / people) ** 0.35)

@@ -40,6 +40,8 @@ class Incident(msgspec.Struct, array_like=True, gc=False):
     verification: Literal["unverified", "confirmed", "dismissed"] = "unverified"
     region: str | None = None  # While its scene is in doubt, the region that it is known to be in.
     alerts: int = 0
+    most_dead: int = 0  # The most that any alert has given.
+    gravest: int = 5
 
     def extend(self, time: float) -> None:
         self.deadline = min(max(self.deadline, time + QUIET), self.first_seen + LONGEST)

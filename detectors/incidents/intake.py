@@ -2,37 +2,62 @@
 
 from zlib import crc32
 
-from detectors.incidents.cues import DENIAL
+from detectors.incidents.cues import DENIAL, PINNED
 from detectors.incidents.desk import Desk
+from detectors.incidents.geography import is_wide
+from detectors.incidents.hashtags import OWNED, Hashtags
 from detectors.incidents.incident import QUIET, Incident
 from detectors.incidents.kinship import are_one, misplaced_incident
-from detectors.incidents.opening import backers, should_open
+from detectors.incidents.opening import backers, candidates, should_open
 from detectors.incidents.report import Report, report_of
-from detectors.incidents.routing import LOUD, bigger_story, scene_of, story_of
+from detectors.incidents.routing import LOUD, bigger_story, overshadows, scene_of, story_of
 from detectors.incidents.seen import Seen
 from detectors.incidents.story import WINDOW, Story
 from detectors.incidents.talk import HOUR
-from detectors.records import Detection, Place
+from detectors.records import Detection
 
 YESTERDAY = 18 * HOUR  # A new surge this long after an incident began is another attack.
 
 
 class Intake:
-    def __init__(self, desk: Desk, wordings: Seen) -> None:
+    def __init__(self, desk: Desk, wordings: Seen, hashtags: Hashtags) -> None:
         self._desk = desk
         self._atlas = desk.atlas
         self.wordings = wordings
+        self.hashtags = hashtags
 
-    def take(self, detection: Detection, place: Place, time: float) -> None:
-        atlas = self._atlas
-        place = scene_of(atlas, detection, place, time)
-        story = story_of(atlas, place, time) or atlas.new_story(place, time)
+    def take(self, detection: Detection, time: float) -> None:
+        atlas, place = self._atlas, detection.location.place
+        if place and place.country:
+            place = scene_of(atlas, detection, place, time)
+            story = story_of(atlas, place, detection.cues, time) or atlas.new_story(place, time)
+            if story.joined and (heir := self._desk.open.get(story.joined)) and heir.is_live(time):
+                story = heir
+        elif tagged := self._tagged_story(detection, 1, time):
+            place, story = None, tagged
+        else:
+            return
         atlas.stories.move_to_end(story.serial)
         report = report_of(detection, time, place)
         if self._keep_time(story, report):
-            several = len(detection.location.mentions) > 1
-            named = bigger_story(atlas, detection, story, time) if several else None
-            self._hear(story, report, named)
+            named = self._story_behind(detection, story, time) if place else None
+            if self._hear(story, report, named) and detection.tags and place and report.weight:
+                self.hashtags.count(detection.tags, story.serial)
+
+    def _tagged_story(self, detection: Detection, credit: int, time: float) -> Story | None:
+        serial = self.hashtags.holder(detection.tags, credit)
+        story = None if serial is None else self._atlas.stories.get(serial)
+        return story if story and abs(time - story.talk.time) <= WINDOW else None
+
+    def _story_behind(self, detection: Detection, story: Story, time: float) -> Story | None:
+        """A bigger story that the post is probably about, by another place or a hashtag in it."""
+        named = None
+        if len(detection.location.mentions) > 1:
+            named = bigger_story(self._atlas, detection, story, time)
+        if named or not detection.tags or detection.cues & PINNED:
+            return named
+        tagged = self._tagged_story(detection, OWNED, time)
+        return tagged if tagged and overshadows(tagged, story, time) else None
 
     def _keep_time(self, story: Story, report: Report) -> bool:
         """Bring a story up to a report's time, if that can be believed.
@@ -54,8 +79,8 @@ class Intake:
             self._hear(story, stray, None)
         return True
 
-    def _hear(self, story: Story, report: Report, named: Story | None) -> None:
-        """`named` is a bigger story that the post also names, which makes it a mere echo here."""
+    def _hear(self, story: Story, report: Report, named: Story | None) -> bool:
+        """Say whether the post was a new voice. Given a bigger story, it is a mere echo here."""
         incident = story.incident
         if not incident and report.time - story.talk.time > WINDOW:
             story.start_afresh()
@@ -63,14 +88,17 @@ class Intake:
         if report.weight and not named:
             story.note_toll(source.origin if source else report.origin, report)
         if source or (incident and self._is_old_wording(incident, report)):
-            return
+            return False
         story.hear(report, echo=named is not None)
         if incident or story.talk.recent + story.talk.old_news >= LOUD:
             self._atlas.promote(story, report.time)
+        elif report.weight and not is_wide(story.place):
+            self._atlas.promote(story, report.time, levels=1)
         if incident:
             self._follow(story, incident, report, named)
         elif report.weight:
             self._consider(story, named, report.time)
+        return True
 
     def _is_old_wording(self, incident: Incident, report: Report) -> bool:
         """An incident has more voices than its story keeps, so exact copies are noted apart."""
@@ -83,8 +111,11 @@ class Intake:
             return
         if other := misplaced_incident(self._atlas, story, named, time):
             self._desk.relocate(other, story, time)
-        elif not named and should_open(self._atlas, story, time):
-            self._desk.start(story, backers(self._atlas, story, time), time)
+        elif not named:
+            for candidate in candidates(self._atlas, story, time):
+                if should_open(self._atlas, candidate, time):
+                    self._desk.start(candidate, backers(self._atlas, candidate, time), time)
+                    break
 
     def _follow(
         self, story: Story, incident: Incident, report: Report, named: Story | None
@@ -97,7 +128,11 @@ class Intake:
         if report.cues & DENIAL:
             incident.count_denial()
         elif report.weight and not named:
-            if time - incident.first_seen > YESTERDAY and story.talk.is_surging():
+            if (
+                time - incident.first_seen > YESTERDAY
+                and story.talk.is_surging()
+                and story.talk.is_urgent()
+            ):
                 self._desk.close(story, "A new surge of reports has taken its place.", time)
                 self._desk.start(story, [], time)
                 return

@@ -1,10 +1,9 @@
 """Tell when the reports from two places are of one attack."""
 
 from detectors.incidents.atlas import Atlas
-from detectors.incidents.geography import WORLD, is_wide, km_apart, regions_above
+from detectors.incidents.geography import NEARBY_KM, WORLD, is_wide, km_apart, regions_above
 from detectors.incidents.story import Story
 
-NEARBY_KM = 150  # Reports of an attack in a small town often name the nearest big one.
 SETTLED = 4.0  # With this much support, a scene is no longer in doubt.
 
 
@@ -31,13 +30,15 @@ def _refines(story: Story, other: Story) -> bool:
     region = other.incident.region
     if region not in regions_above(story.place):
         return False
-    support = story.support()
+    support, weight = story.support(), other.incident.weight
     if is_wide(other.place):
         if other.place.precision == "province" and is_wide(story.place):
             return False
         # A country holds many unrelated reports, so one is not enough there.
-        return support >= (0.5 if other.place.precision == "province" or story.pinned else 1.2)
-    return not is_wide(story.place) and other.support() < min(SETTLED, support / 1.5)
+        least = 0.5 if other.place.precision == "province" or story.pinned else 1.2
+        return support >= max(least, min(weight / 20, SETTLED))
+    in_doubt = other.support() < max(SETTLED, weight / 10)
+    return in_doubt and not is_wide(story.place) and support > 1.5 * other.support()
 
 
 def are_one(story: Story, other: Story) -> bool:

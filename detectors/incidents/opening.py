@@ -1,16 +1,17 @@
 """When the talk about a place amounts to a new incident."""
 
-from math import log1p
+from math import sqrt
 
 from detectors.incidents.atlas import Atlas
 from detectors.incidents.cues import SOLIDARITY
-from detectors.incidents.geography import WORLD, regions_above
+from detectors.incidents.geography import WORLD, encloses, is_wide, region_of, regions_above
+from detectors.incidents.routing import LOUD
 from detectors.incidents.story import Story, Voice
 from detectors.incidents.talk import DAY
 
 # The weight of witnesses needed. One is never enough, since no report weighs more than 1.
-NEEDED = {"site": 1.3, "city": 1.3, "district": 1.3, "province": 1.4, "country": 2.2}
-AFTERGLOW = 3 * DAY  # For this long after an incident, its place needs twice the weight.
+NEEDED = {"site": 1.3, "city": 1.3, "district": 1.3, "province": 1.3, "country": 2.2}
+AFTERGLOW = 7 * DAY  # For this long after an incident, talk of its place is probably about it.
 
 
 def regions_around(atlas: Atlas, story: Story, time: float) -> list[Story]:
@@ -30,6 +31,15 @@ def backers(atlas: Atlas, story: Story, time: float) -> list[Story]:
     ]
 
 
+def candidates(atlas: Atlas, story: Story, time: float) -> list[Story]:
+    """Where a new witness might open an incident: a province's report may bear out a town's."""
+    if story.place.precision == "province":
+        town = atlas.lead(region_of(story.place), time)
+        if town and town is not story and not town.is_live(time) and town.talk.is_above_norm():
+            return [town, story]
+    return [story]
+
+
 def should_open(atlas: Atlas, story: Story, time: float) -> bool:
     witnesses = story.witnesses(time)
     weight = sum(voice.weight for voice in witnesses)
@@ -40,10 +50,16 @@ def should_open(atlas: Atlas, story: Story, time: float) -> bool:
         weight += sum(v.weight for v in region.witnesses(time) if not story.source_of(v))
     if weight < needed or _is_only_sympathy(witnesses):
         return False
-    if story.last_incident is not None and time - story.last_incident < AFTERGLOW:
-        needed *= 2
+    if _in_afterglow(atlas, story, time):
+        needed *= 2 if story.talk.is_urgent() else 6
     needed += _doubt(atlas, story, time) + _shadow(atlas, story, time)
-    return max(weight, story.talk.recent) >= needed
+    return max(weight, story.talk.recent) >= needed and not story.talk.looks_back()
+
+
+def _in_afterglow(atlas: Atlas, story: Story, time: float) -> bool:
+    stories = (story, atlas.lead(region_of(story.place), time) if is_wide(story.place) else None)
+    endings = (other.last_ending(time) for other in stories if other)
+    return any(ending and time - ending < AFTERGLOW for ending in endings)
 
 
 def _is_only_sympathy(witnesses: list[Voice]) -> bool:
@@ -61,7 +77,7 @@ def _doubt(atlas: Atlas, story: Story, time: float) -> float:
     # A disaster explains reports of blasts and deaths, but not of gunmen.
     if talk.deliberate >= 0.6 * talk.recent:
         accidents = min(accidents, 1.0)
-    return 3 * old_news + accidents + 2 * talk.denials + talk.echoes
+    return 2 * old_news + accidents + 2 * talk.denials + talk.echoes
 
 
 def _shadow(atlas: Atlas, story: Story, time: float) -> float:
@@ -69,8 +85,8 @@ def _shadow(atlas: Atlas, story: Story, time: float) -> float:
     shadow = 0.0
     for region in (*regions_above(story.place), WORLD):
         lead = atlas.lead(region, time)
-        if lead and lead is not story:
-            volume = lead.talk.volume(time)
-            share = 0.01 if region == WORLD else 0.03
-            shadow = max(shadow, share * volume + 0.5 * log1p(max(0, volume - 5)))
-    return shadow
+        # A province's or country's own talk is no rival to a town in it.
+        if lead and lead is not story and not encloses(lead.place, story.place):
+            reach = 0.07 if region == WORLD else 0.15 if region == story.place.country else 0.3
+            shadow = max(shadow, reach * sqrt(max(0, lead.talk.volume(time) - LOUD)))
+    return shadow if story.talk.is_urgent() else 2.5 * shadow

@@ -10,6 +10,7 @@ from detectors.records import Detection, Place
 
 MAX_QUOTE = 300
 MAX_URL = 500
+UNPLACED = 0.4  # The worth of a report that only a hashtag ties to its story.
 AGAINST = DENIAL | OLD_NEWS | ACCIDENT
 
 
@@ -22,7 +23,7 @@ class Report(msgspec.Struct, array_like=True, gc=False):
     wording: int
     origin: int  # Shared by a post and its reposts.
     author: int  # 0 if unknown.
-    place: Place
+    place: Place | None
     killed: int | None
     wounded: int | None
     evidence: Evidence
@@ -40,7 +41,7 @@ def origin_of(post_id: str) -> int:
     return crc32(post_id.encode())
 
 
-def report_of(detection: Detection, time: float, place: Place) -> Report:
+def report_of(detection: Detection, time: float, place: Place | None) -> Report:
     post, reading = detection.post, detection.reading
     assert post.created_at is not None
     # X's terms let third parties have a post's id, but not its text.
@@ -48,7 +49,7 @@ def report_of(detection: Detection, time: float, place: Place) -> Report:
     url = post.url if post.url and len(post.url) <= MAX_URL else None
     return Report(
         time,
-        weigh(reading.score, detection.cues),
+        weigh(reading.score, detection.cues) * (1 if place else UNPLACED),
         detection.cues,
         int.from_bytes(detection.wording),
         origin_of(post.repost_of or post.id),

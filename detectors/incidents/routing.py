@@ -1,7 +1,7 @@
 """Decide which story a post belongs to, from all the places that it names."""
 
 from detectors.incidents.atlas import Atlas
-from detectors.incidents.cues import PINNED
+from detectors.incidents.cues import BREAKING, PINNED
 from detectors.incidents.geography import encloses, is_wide, region_of
 from detectors.incidents.story import WINDOW, Story
 from detectors.records import Detection, Place
@@ -32,11 +32,12 @@ def _is_expected(atlas: Atlas, place: Place, time: float) -> bool:
     return province is not None and province.is_live(time)
 
 
-def story_of(atlas: Atlas, place: Place, time: float) -> Story | None:
-    """A report that names only a province or country is about the incident there, if any."""
-    if is_wide(place):
-        lead = atlas.lead(region_of(place), time)
-        if lead and lead.is_live(time):
+def story_of(atlas: Atlas, place: Place, cues: int, time: float) -> Story | None:
+    """A report that names only a province or country is about the known attack there, if any."""
+    if is_wide(place) and (lead := atlas.lead(region_of(place), time)):
+        if lead.is_live(time):
+            return lead
+        if not cues & BREAKING and lead.talk.looks_back() and lead.talk.volume(time) >= LOUD:
             return lead
     return atlas.find(place, time)
 
@@ -48,8 +49,12 @@ def bigger_story(atlas: Atlas, detection: Detection, story: Story, time: float) 
         if place == detection.location.place or encloses(place, story.place):
             continue
         other = atlas.lead(region_of(place), time) if is_wide(place) else atlas.find(place, time)
-        if other is None or other is story or encloses(other.place, story.place):
-            continue
-        if other.is_live(time) or other.talk.volume(time) > LOUD + story.talk.volume(time):
+        if other and overshadows(other, story, time):
             return other
     return None
+
+
+def overshadows(other: Story, story: Story, time: float) -> bool:
+    if other is story or encloses(other.place, story.place):
+        return False
+    return other.is_live(time) or other.talk.volume(time) > LOUD + story.talk.volume(time)

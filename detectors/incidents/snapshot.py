@@ -22,6 +22,7 @@ class Snapshot(Header):
     swept: float = 0.0
     delivered: Seen = msgspec.field(default_factory=Seen)
     wordings: Seen = msgspec.field(default_factory=Seen)
+    hashtags: dict[int, tuple[int, int]] = {}
     stories: list[Story] = []
     leads: dict[str, int] = {}
     next_serial: int = 0

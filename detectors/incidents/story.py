@@ -4,7 +4,7 @@ import msgspec
 
 from detectors.alerts import Evidence
 from detectors.incidents.cues import DENIAL, PINNED
-from detectors.incidents.geography import is_wide
+from detectors.incidents.geography import is_wide, sharpness
 from detectors.incidents.incident import QUIET, Incident
 from detectors.incidents.report import Report, origin_of
 from detectors.incidents.talk import DAY, FAST, HOUR, Talk
@@ -34,6 +34,7 @@ class Vote(msgspec.Struct, array_like=True, gc=False):
     place: Place
     weight: float
     time: float  # Of the latest report that named it.
+    sharpness: float
 
 
 class Story(msgspec.Struct, array_like=True):
@@ -48,6 +49,7 @@ class Story(msgspec.Struct, array_like=True):
     wounded: Toll = msgspec.field(default_factory=Toll)
     incident: Incident | None = None
     last_incident: float | None = None  # When the last one here ended.
+    joined: str | None = None  # The incident close by that its reports proved to be about.
     stray: Report | None = None  # A lone report from after a long silence: its date may be wrong.
 
     def covers(self, time: float) -> bool:
@@ -57,6 +59,12 @@ class Story(msgspec.Struct, array_like=True):
     def is_live(self, time: float) -> bool:
         incident = self.incident
         return incident is not None and incident.first_seen - QUIET < time < incident.deadline
+
+    def last_ending(self, time: float) -> float | None:
+        """When an incident here last ended, whether or not that has been announced yet."""
+        if self.incident and self.incident.deadline <= time:
+            return self.incident.deadline
+        return self.last_incident
 
     def witnesses(self, time: float) -> list[Voice]:
         return [v for v in self.voices if v.weight and abs(time - v.time) <= WINDOW]
@@ -87,7 +95,7 @@ class Story(msgspec.Struct, array_like=True):
         self.voices.append(Voice(time, weight, cues, report.wording, report.origin, report.author))
         if len(self.voices) > VOICES_KEPT:
             del self.voices[0]
-        if report.weight and is_wide(report.place) == is_wide(self.place):
+        if report.weight and report.place and is_wide(report.place) == is_wide(self.place):
             self.vote(self.place if is_wide(self.place) else report.place, report.weight, time)
             self.pinned += bool(cues & PINNED)
         if weight or (self.incident and cues & DENIAL):
@@ -95,9 +103,9 @@ class Story(msgspec.Struct, array_like=True):
 
     def note_toll(self, witness: int, report: Report) -> None:
         if report.killed is not None:
-            self.killed.claim(witness, report.killed)
+            self.killed.claim(witness, report.killed, report.time)
         if report.wounded is not None:
-            self.wounded.claim(witness, report.wounded)
+            self.wounded.claim(witness, report.wounded, report.time)
 
     def quote(self, evidence: Evidence) -> None:
         """Keep the first two posts and the latest two."""
@@ -113,19 +121,18 @@ class Story(msgspec.Struct, array_like=True):
                 return
         if len(self.votes) == PLACES_KEPT:
             self.votes.remove(min(self.votes, key=lambda vote: vote.weight))
-        self.votes.append(Vote(place, weight, time))
+        self.votes.append(Vote(place, weight, time, sharpness(place)))
 
     def best_place(self) -> Place:
-        """The most named scene. Reports name the big city nearby for want of the small one."""
+        """The most named scene, allowing that reports name a big city for a small one nearby."""
+        if len(self.votes) < 2:
+            return self.votes[0].place if self.votes else self.place
+        return max(self.votes, key=self._standing).place
 
-        def standing(vote: Vote) -> float:
-            place = vote.place
-            sharpness = 0.3 if place.precision == "district" else 1.0
-            return vote.weight * sharpness * (2 if place == self.place else 1)
-
-        if len(self.votes) == 1:
-            return self.votes[0].place
-        return max(self.votes, key=standing).place if self.votes else self.place
+    def _standing(self, vote: Vote) -> float:
+        if vote.place.name == self.place.name:
+            return 1.5 * vote.weight * vote.sharpness
+        return (vote.weight - 1) * vote.sharpness  # One report moves nothing.
 
     def absorb(self, other: "Story", time: float) -> None:
         """Take over another story's witnesses, which turn out to speak of this scene."""
@@ -134,11 +141,9 @@ class Story(msgspec.Struct, array_like=True):
         quotes, self.quotes = self.quotes + other.quotes, []
         for evidence in sorted(quotes, key=lambda evidence: evidence.time):
             self.quote(evidence)
-        copies = {voice.origin for voice in other.voices if voice not in new}
-        for mine, theirs in ((self.killed, other.killed), (self.wounded, other.wounded)):
-            for witness, count in theirs.claims.items():
-                if other.incident or witness not in copies:
-                    mine.claim(witness, count)
+        witnesses = None if other.incident else {voice.origin for voice in new}
+        self.killed.adopt(other.killed, witnesses)
+        self.wounded.adopt(other.wounded, witnesses)
         other.voices = []
         other.start_afresh()
 
@@ -153,7 +158,9 @@ class Story(msgspec.Struct, array_like=True):
         self.voices = [voice for voice in self.voices if voice.time >= since]
         self.quotes = [quote for quote in self.quotes if quote.time.timestamp() >= since]
         origins = {voice.origin for voice in self.voices}
-        self.killed, self.wounded = self.killed.among(origins), self.wounded.among(origins)
+        killed, wounded, self.killed, self.wounded = self.killed, self.wounded, Toll(), Toll()
+        self.killed.adopt(killed, origins)
+        self.wounded.adopt(wounded, origins)
         if self.talk.norm():  # Where the routine talk points is no guide either.
             self.votes = [vote for vote in self.votes if vote.time >= since]
             for vote in self.votes:

@@ -4,7 +4,7 @@ from math import exp, sqrt
 
 import msgspec
 
-from detectors.incidents.cues import ACCIDENT, DELIBERATE, DENIAL, OLD_NEWS
+from detectors.incidents.cues import ACCIDENT, BREAKING, DELIBERATE, DENIAL, OLD_NEWS
 
 MINUTE = 60
 HOUR = 60 * MINUTE
@@ -23,8 +23,9 @@ class Talk(msgspec.Struct, array_like=True, gc=False):
     time: float
     burst: float = 0.0  # Reports, fading fast.
     denials: float = 0.0  # Fading fast.
-    recent: float = 0.0  # Reports, fading at the medium pace, as do the next four.
+    recent: float = 0.0  # Reports, fading at the medium pace, as do the next five.
     deliberate: float = 0.0  # Those of them that name a weapon or an attacker.
+    breaking: float = 0.0  # Those of them that say it is happening now.
     old_news: float = 0.0
     accidents: float = 0.0
     echoes: float = 0.0  # Reports that also name the scene of a bigger story.
@@ -53,12 +54,15 @@ class Talk(msgspec.Struct, array_like=True, gc=False):
             self.history += weight * slow
             if cues & DELIBERATE:
                 self.deliberate += weight * medium
+            if cues & BREAKING:
+                self.breaking += weight * medium
 
     def _fade(self, fast: float, medium: float, slow: float) -> None:
         self.burst *= fast
         self.denials *= fast
         self.recent *= medium
         self.deliberate *= medium
+        self.breaking *= medium
         self.old_news *= medium
         self.accidents *= medium
         self.echoes *= medium
@@ -70,9 +74,10 @@ class Talk(msgspec.Struct, array_like=True, gc=False):
         heir.burst += self.burst * left ** (MEDIUM / FAST)
         heir.recent += self.recent * left
         heir.deliberate += self.deliberate * left
+        heir.breaking += self.breaking * left
         heir.history += self.recent * left
         self.history -= self.recent
-        self.burst = self.recent = self.deliberate = 0.0
+        self.burst = self.recent = self.deliberate = self.breaking = 0.0
 
     def faded(self, time: float) -> float:
         """What is left at `time` of the sums that fade at the medium pace."""
@@ -99,3 +104,11 @@ class Talk(msgspec.Struct, array_like=True, gc=False):
     def is_surging(self) -> bool:
         """Far more reports in the last half hour than the hours before would lead one to expect."""
         return self.burst >= 4 + self.recent / 3 and self.is_above_norm()
+
+    def is_urgent(self) -> bool:
+        """Later talk of an attack seldom says "breaking" or "right now". The first talk does."""
+        return self.breaking >= max(0.5, self.recent / 4)
+
+    def looks_back(self) -> bool:
+        """Whether vigils, funerals and yesterdays are common, and outnumber the urgent reports."""
+        return self.old_news > max(0.9, 1.5 * self.breaking, self.recent / 10)

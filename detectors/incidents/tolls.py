@@ -2,33 +2,42 @@
 
 import msgspec
 
-CLAIMS_KEPT = 16
+from detectors.incidents.talk import FAST
+
+MOST_CLAIMS = 24
+FEWEST_CLAIMS = 6  # This many are kept however old they are.
 
 
 class Toll(msgspec.Struct, array_like=True, gc=False):
     """The latest witnesses' figures for the dead, or for the wounded."""
 
-    claims: dict[int, int] = {}  # By witness, oldest first.
+    claims: dict[int, tuple[int, float]] = {}  # Each witness's count and time, oldest first.
     figure: int | None = None
 
-    def claim(self, witness: int, count: int) -> None:
-        # A stale retweet must not undo its source's own update.
-        self.claims[witness] = max(count, self.claims.pop(witness, 0))
-        if len(self.claims) > CLAIMS_KEPT:
-            del self.claims[next(iter(self.claims))]
-        if len(self.claims) < 2:
-            return
-        # Tolls rise, so take the highest that two witnesses, and a fifth of them, reach.
-        counts = sorted(self.claims.values(), reverse=True)
-        reached = counts[max(1, len(counts) // 5)]
-        # It comes down only once nobody gives the old figure any more.
-        if self.figure is None or reached > self.figure or counts[0] < self.figure:
+    def claim(self, witness: int, count: int, time: float) -> None:
+        claims = self.claims
+        if witness in claims and count <= claims[witness][0]:
+            return  # A stale retweet must not undo its source's own update.
+        claims.pop(witness, None)
+        claims[witness] = (count, time)
+        while len(claims) > FEWEST_CLAIMS:
+            oldest = next(iter(claims))
+            if len(claims) <= MOST_CLAIMS and time - claims[oldest][1] <= FAST:
+                break
+            del claims[oldest]
+        if len(claims) > 1 and count != self.figure:
+            self._settle()
+
+    def _settle(self) -> None:
+        ranked = sorted([count for count, _ in self.claims.values()], reverse=True)
+        # Tolls rise, so take the highest that two witnesses, and about a third of them, reach.
+        reached = ranked[max(1, len(ranked) // 3 - 1)]
+        # It comes down only once hardly anybody gives the old figure.
+        if self.figure is None or reached > self.figure or ranked[len(ranked) // 12] < self.figure:
             self.figure = reached
 
-    def among(self, witnesses: set[int]) -> "Toll":
-        """The toll by the word of these witnesses alone."""
-        toll = Toll()
-        for witness, count in self.claims.items():
-            if witness in witnesses:
-                toll.claim(witness, count)
-        return toll
+    def adopt(self, other: "Toll", witnesses: set[int] | None = None) -> None:
+        """Add another toll's claims, or only those of some of its witnesses."""
+        for witness, (count, time) in other.claims.items():
+            if witnesses is None or witness in witnesses:
+                self.claim(witness, count, time)

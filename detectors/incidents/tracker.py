@@ -8,6 +8,7 @@ from zlib import crc32
 from detectors.alerts import Alert, Verdict
 from detectors.incidents.atlas import MAX_STORIES, Atlas
 from detectors.incidents.desk import Desk
+from detectors.incidents.hashtags import Hashtags
 from detectors.incidents.intake import Intake
 from detectors.incidents.ledger import Ledger
 from detectors.incidents.snapshot import Snapshot
@@ -30,14 +31,14 @@ class Tracker:
 
     def observe(self, detections: Sequence[Detection]) -> list[Alert]:
         for detection in detections:
-            post, place = detection.post, detection.location.place
-            if post.created_at is None or place is None or not place.country:
+            post = detection.post
+            if post.created_at is None:
                 continue
             time = post.created_at.timestamp()
             # Recordings reuse ids, so a redelivery is the same id at the same time.
             key = crc32(f"{int(time)} {post.id}".encode())
             if 0 < time < LAST_TIME and self._delivered.is_new(key):
-                self._intake.take(detection, place, time)
+                self._intake.take(detection, time)
                 self._quoted.add(post.id)
         if len(self._quoted) > 20 * MAX_STORIES:
             self._index_quotes()
@@ -70,6 +71,7 @@ class Tracker:
             swept=self._swept,
             delivered=self._delivered,
             wordings=self._intake.wordings,
+            hashtags=self._intake.hashtags.claims,
             stories=list(self._atlas.stories.values()),
             leads=self._atlas.leads,
             next_serial=self._atlas.next_serial,
@@ -87,7 +89,7 @@ class Tracker:
         self._delivered = state.delivered
         self._atlas = Atlas(state.stories, state.leads, state.next_serial)
         self._desk = Desk(self._atlas, Ledger(state.ledger), state.exercise)
-        self._intake = Intake(self._desk, state.wordings)
+        self._intake = Intake(self._desk, state.wordings, Hashtags(state.hashtags))
         self._index_quotes()
 
     def _index_quotes(self) -> None:

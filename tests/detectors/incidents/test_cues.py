@@ -1,0 +1,40 @@
+import pytest
+
+from detectors.incidents.cues import ACCIDENT, DENIAL, OLD_NEWS, SOLIDARITY, cues_in
+from detectors.incidents.wording import words_of
+
+STANCES = ACCIDENT | DENIAL | OLD_NEWS | SOLIDARITY
+
+
+@pytest.mark.parametrize(
+    ("stance", "text"),
+    [
+        (OLD_NEWS, "Yesterday’s shooting"),
+        (OLD_NEWS, "Hommage aux victimes de l'attentat"),
+        (OLD_NEWS, "El atentado de AYER"),
+        (OLD_NEWS, "تشييع ضحايا الهجوم"),
+        (OLD_NEWS, "Dünkü saldırı"),
+        (DENIAL, "Police: there was NO shooting"),
+        (DENIAL, "Fausse alerte, pas d’attentat"),
+        (DENIAL, "La policía desmiente el tiroteo"),
+        (DENIAL, "لا صحّة لخبر الانفجار"),
+        (DENIAL, "PATLAMA HABERİ ASILSIZ"),
+        (SOLIDARITY, "#PrayForLyon"),
+        (SOLIDARITY, "Toutes nos pensées"),
+        (SOLIDARITY, "Nuestras condolencias"),
+        (SOLIDARITY, "تعازينا لأسر الضحايا"),
+        (SOLIDARITY, "Başımız sağolsun"),
+        (ACCIDENT, "Blast at a chemical plant"),
+        (ACCIDENT, "Explosion due à une fuite de gaz"),
+        (ACCIDENT, "Explosión por fuga de gas"),
+        (ACCIDENT, "انفجار اسطوانه غاز"),
+        (ACCIDENT, "Doğalgaz patlaması"),
+        (0, "This is not a hoax, there is a gunman"),
+        (0, "Gunmen attack a factory"),
+        (0, "Industrious eggplant sprayed"),
+        (0, "Shooting now https://example.org/yesterday @hoax"),
+        (0, ""),
+    ],
+)
+def test_stances(stance, text):
+    assert cues_in(words_of(text)) & STANCES == stance
