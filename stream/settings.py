@@ -2,25 +2,29 @@
 
 import os
 import tomllib
+from datetime import timedelta
 from pathlib import Path
 from typing import Any, Literal
 
-from pydantic import Field, SecretStr, ValidationError
+from pydantic import Field, PositiveFloat, SecretStr, ValidationError
 from pydantic_settings import BaseSettings, EnvSettingsSource, SettingsConfigDict
 
 from detectors.errors import InputError
 from stream.section import Section
 from stream.sinks.settings import Subscription
 from stream.sources.settings import SourceSettings
+from stream.topics import Topic
 
 DEFAULT_FILE = Path("tocsin.toml")
+
+ExpiringTopic = Literal["posts", "events", "detections", "alerts", "dead-letters"]
 
 
 class KafkaSettings(Section):
     prefix: str = Field("tocsin", pattern=r"^[A-Za-z0-9._-]+$")
     partitions: int = Field(4, ge=1)
     replication: int | None = Field(None, ge=1)  # None: three, or every broker if there are fewer.
-    retention_days: dict[str, float] = {}  # By topic, in place of its default.
+    retention_days: dict[ExpiringTopic, PositiveFloat] = {}  # By topic, in place of its default.
     session_timeout_seconds: float = Field(10, gt=0)  # A dead worker's partitions wait this long.
     tls: bool | None = None  # None: on if there is a certificate or a password to protect.
     ca_file: Path | None = None
@@ -42,6 +46,8 @@ class GeocoderSettings(Section):
     service: str | None = None
     options: dict[str, SecretStr] = {}  # The geocoder's own arguments: domain, api_key, ...
     seconds_between_requests: float = Field(15, ge=0)  # Public Nominatim's rule for daemons.
+    timeout_seconds: float = Field(10, gt=0)  # For one request.
+    wait_seconds: float = Field(1, ge=0)  # The longest that the stream waits for an answer.
 
 
 class BatchSettings(Section):
@@ -71,6 +77,12 @@ class Settings(BaseSettings):
     batch: BatchSettings = BatchSettings()
     sources: SourceSettings = SourceSettings()
     subscriptions: list[Subscription] = []
+
+    def retention(self, topic: Topic) -> timedelta | None:
+        """How long the topic's records are kept; None is for good."""
+        chosen = {str(name): days for name, days in self.kafka.retention_days.items()}
+        days = chosen.get(topic.name, topic.retention_days)
+        return timedelta(days=days) if days else None
 
     @property
     def store_path(self) -> Path:

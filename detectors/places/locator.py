@@ -1,7 +1,10 @@
 """The steps from a text to its places, in order."""
 
+from functools import cached_property
+
 from detectors.places.fields import Fields
 from detectors.places.gazetteer import Gazetteer
+from detectors.places.grid import Grid
 from detectors.places.names import Names
 from detectors.places.resolving import namesakes, resolve
 from detectors.places.scene import choose_scene
@@ -44,6 +47,14 @@ class Locator:
         """The ISO 3166-1 alpha-2 code for a country's name, former name or code."""
         country = self._fields.country(name)
         return country.place.country if country else None
+
+    def country_at(self, lat: float, lon: float) -> str | None:
+        """The country of the nearest town, if there is one within a degree or two."""
+        return self._grid.country_at(lat, lon)
+
+    @cached_property
+    def _grid(self) -> Grid:
+        return Grid(self._names.gazetteer)
 
 
 def _is_listed(span: Span) -> bool:
