@@ -39,7 +39,7 @@ class Screener:
         for index, reading in self._classifier.screen([post.text for post in posts]):
             post = posts[index]
             words = words_of(post.text)
-            cues = cues_in(words)
+            cues = cues_in(words, post.created_at)
             if reading.score >= LEAST_SCORE or cues & (DENIAL | OLD_NEWS | ACCIDENT):
                 location = self._locator.locate(post.text)
                 detection = _detection(post, reading, location, words, cues)
@@ -51,7 +51,7 @@ class Screener:
 def describe(post: Post, reading: Reading, location: Location) -> Detection:
     """Make the detection for a post that is already classified and located."""
     words = words_of(post.text)
-    return _detection(post, reading, location, words, cues_in(words))
+    return _detection(post, reading, location, words, cues_in(words, post.created_at))
 
 
 def _detection(
@@ -65,7 +65,7 @@ def _detection(
     scene = location.place
     if scene and any(encloses(mention.place, scene) for mention in location.mentions):
         cues |= PINNED
-    return Detection(post, reading, location, cues, sketch(words), tags)
+    return Detection(post, reading, location, cues, sketch(post.text, words), tags)
 
 
 def _without_sender(text: str, location: Location) -> Location:

@@ -14,7 +14,7 @@ from detectors.incidents.story import Story
 from detectors.incidents.talk import Talk
 from detectors.records import Place
 
-MAX_STORIES = 3000
+MAX_BYTES = 1_000_000  # For all the stories, as saved.
 KM_A_DEGREE = 111.2
 REACH = SAME_SCENE_KM / KM_A_DEGREE
 
@@ -24,10 +24,15 @@ Key = str | int  # A province or country, or a cell of one degree by one.
 def _keys_reached_from(place: Place) -> list[Key]:
     if is_wide(place):
         return [region_of(place)]
-    across = REACH / max(0.1, cos(radians(place.lat)))
-    rows = range(floor(place.lat - REACH), floor(place.lat + REACH) + 1)
-    columns = range(floor(place.lon - across), floor(place.lon + across) + 1)
-    return [row * 360 + column % 360 for row in rows for column in columns]
+    lat, lon = place.lat, place.lon
+    across = REACH / max(0.1, cos(radians(lat)))
+    south, north = floor(lat - REACH) * 360, floor(lat + REACH) * 360
+    keys: list[Key] = []
+    for column in range(floor(lon - across), floor(lon + across) + 1):
+        keys.append(south + column % 360)
+        if north != south:
+            keys.append(north + column % 360)
+    return keys
 
 
 def _regions_led_from(place: Place) -> tuple[str, ...]:
@@ -47,11 +52,6 @@ class Atlas:
             self.add(story)
 
     def new_story(self, place: Place, time: float) -> Story:
-        """Begin a story. If there are too many, the stalest with no incident makes room."""
-        if len(self.stories) >= MAX_STORIES:
-            while (stalest := next(iter(self.stories.values()))).incident:
-                self.stories.move_to_end(stalest.serial)
-            self.remove(stalest)
         story = Story(self.next_serial, place, Talk(time, time))
         self.next_serial += 1
         self.add(story)
@@ -66,9 +66,19 @@ class Atlas:
         del self.stories[story.serial]
         self._resign(story)
         for key in _keys_reached_from(story.place):
-            self._index[key] = [other for other in self._index[key] if other is not story]
+            self._index[key].remove(story)
             if not self._index[key]:
                 del self._index[key]
+
+    def trim(self) -> None:
+        """If the stories have grown too big, drop the stalest that have no incident."""
+        excess = sum(map(Story.size, self.stories.values())) - MAX_BYTES
+        for story in list(self.stories.values()):
+            if excess <= 0:
+                break
+            if not story.incident:
+                excess -= story.size()
+                self.remove(story)
 
     def move(self, story: Story, place: Place) -> None:
         self.remove(story)

@@ -51,7 +51,8 @@ def is_material(story: Story, incident: Incident, time: float) -> bool:
     pause = time - told.time
     if story.place is not told.place and story.place != told.place:
         return True
-    if incident.witnesses >= WELL_ATTESTED and not told.well_attested:
+    newly_attested = incident.witnesses >= WELL_ATTESTED and not told.well_attested
+    if newly_attested and (incident.alerts == 1 or pause >= SHORT_PAUSE):
         return True
     if killed == told.killed and wounded == told.wounded:
         return False

@@ -1,6 +1,7 @@
 """Phrases that say how a post stands to an attack: is it news, old news, a denial, sympathy?"""
 
 import tomllib
+from datetime import datetime
 from functools import cache
 from importlib.resources import files
 
@@ -9,21 +10,25 @@ import ahocorasick
 from detectors.incidents.wording import words_of
 
 # A post's cues are these bits in one integer. Each has a table in cues.toml.
-BREAKING = 1
-OLD_NEWS = 2
-DENIAL = 4
-SOLIDARITY = 8
-ACCIDENT = 16
-DELIBERATE = 32
-NOT_A_DENIAL = 64
-SHOOTING = 128
-EXPLOSION = 256
-STABBING = 512
-HOSTAGES = 1024
-RAMMING = 2048
-STRIKE = 4096
+BREAKING = 1 << 0
+OLD_NEWS = 1 << 1
+DENIAL = 1 << 2
+SOLIDARITY = 1 << 3
+ACCIDENT = 1 << 4
+DELIBERATE = 1 << 5
+NOT_A_DENIAL = 1 << 6
+SHOOTING = 1 << 7
+EXPLOSION = 1 << 8
+STABBING = 1 << 9
+HOSTAGES = 1 << 10
+RAMMING = 1 << 11
+STRIKE = 1 << 12
+SEQUEL = 1 << 13
+CEREMONY_ATTACKED = 1 << 14
+MONDAY = 1 << 15  # The other six days follow.
+ANY_DAY = 127 * MONDAY
 # Set from where the post names its place, not from a table.
-PINNED = 8192  # It also names the province or country, so that no namesake is meant.
+PINNED = 1 << 22  # It also names the province or country, so that no namesake is meant.
 
 MEANS = {
     SHOOTING: "shooting",
@@ -37,6 +42,8 @@ MEANS = {
 _TABLES = {
     "breaking": BREAKING,
     "old_news": OLD_NEWS,
+    "sequel": SEQUEL,
+    "ceremony_attacked": CEREMONY_ATTACKED,
     "denial": DENIAL,
     "not_a_denial": NOT_A_DENIAL,
     "solidarity": SOLIDARITY,
@@ -62,19 +69,32 @@ def _automaton() -> ahocorasick.Automaton:
     tables = tomllib.loads(files(__package__).joinpath("cues.toml").read_text("utf-8"))
     automaton = ahocorasick.Automaton()
     for table, languages in tables.items():
-        for phrase in ",".join(languages.values()).split(","):
-            pattern = _pattern(phrase.strip())
-            automaton.add_word(pattern, automaton.get(pattern, 0) | _TABLES[table])
+        for phrases in languages.values():
+            for number, phrase in enumerate(phrases.split(",")):
+                cue = MONDAY << number if table == "weekdays" else _TABLES[table]
+                pattern = _pattern(phrase.strip())
+                automaton.add_word(pattern, automaton.get(pattern, 0) | cue)
     automaton.make_automaton()
     return automaton
 
 
-def cues_in(words: list[bytes]) -> int:
+def cues_in(words: list[bytes], posted: datetime | None = None) -> int:
     cues = 0
     for _, found in _automaton().iter(f" {b' '.join(words).decode()} "):
         cues |= found
+    if cues & SEQUEL and not cues & (BREAKING | CEREMONY_ATTACKED):
+        cues |= OLD_NEWS
+    if cues & ANY_DAY and posted and not cues & (BREAKING | _todays(posted)):
+        cues |= OLD_NEWS
     if cues & NOT_A_DENIAL:
         cues &= ~DENIAL
-    if cues & DELIBERATE:
+    if cues & (DELIBERATE | RAMMING):
         cues &= ~ACCIDENT
     return cues
+
+
+def _todays(posted: datetime) -> int:
+    """The days that it is, or was until a few hours ago, in some time zone."""
+    hours = posted.timestamp() / 3600
+    # 1 January 1970 was a Thursday.
+    return sum({MONDAY << int(((hours + shift) // 24 + 3) % 7) for shift in (-16, 0, 14)})

@@ -1,8 +1,7 @@
 """The life of an incident: open it, update it, move it, merge it and close it."""
 
+from collections import OrderedDict
 from collections.abc import Callable
-
-from msgspec.structs import replace
 
 from detectors.alerts import Alert, Status, Verdict
 from detectors.incidents import notices
@@ -15,22 +14,31 @@ from detectors.incidents.story import Story
 from detectors.incidents.talk import HOUR
 from detectors.records import Place, derive_id
 
-MAX_OPEN = 1000
+MAX_OPEN = 250
 
 
 class Desk:
     """Holds the open incidents, and collects the alerts about them."""
 
-    def __init__(self, atlas: Atlas, ledger: Ledger, exercise: bool) -> None:
+    def __init__(self, atlas: Atlas, ledger: Ledger, open_ids: list[str], exercise: bool) -> None:
         self.atlas = atlas
         self.ledger = ledger
         self.exercise = exercise
         self._outbox: list[Alert] = []
-        self.open = {s.incident.id: s for s in atlas.stories.values() if s.incident}
+        stories = {story.incident.id: story for story in atlas.stories.values() if story.incident}
+        self.open = OrderedDict((incident_id, stories[incident_id]) for incident_id in open_ids)
 
     def take_alerts(self) -> list[Alert]:
         alerts, self._outbox = self._outbox, []
         return alerts
+
+    def has_room_for(self, story: Story, time: float) -> bool:
+        """When the desk is full, a story must be far louder than the next incident in turn."""
+        if len(self.open) < MAX_OPEN:
+            return True
+        self.open.move_to_end(next(iter(self.open)))
+        rival = next(iter(self.open.values()))
+        return not rival.is_live(time) or story.talk.recent > 2 + 4 * rival.talk.volume(time)
 
     def start(self, story: Story, backers: list[Story], time: float) -> None:
         """Open an incident, on a story's own witnesses and those of the regions around it."""
@@ -38,9 +46,10 @@ class Desk:
             if overdue.incident:
                 self.close(overdue)
         if len(self.open) >= MAX_OPEN:
-            quietest = next(other for other in self.atlas.stories.values() if other.incident)
-            self.close(quietest, "Too many incidents are open, and this is the quietest.", time)
+            weakest = next(iter(self.open.values()))
+            self.close(weakest, "Too many incidents are open, and a bigger one needs room.", time)
         story.keep_only_news(time)
+        alone = len(story.witnesses(time)) < 2
         backers = [region for region in backers if region.witnesses(time)]
         for region in backers:
             region.keep_only_news(time)
@@ -53,8 +62,8 @@ class Desk:
         incident = Incident(incident_id, first_seen, time + QUIET, Told(time, story.place))
         for voice in witnesses:
             incident.count_witness(voice.time, voice.weight, voice.cues)
-        if is_wide(story.place) or backers:
-            incident.region = region_of(backers[-1].place if backers else story.place)
+        if is_wide(story.place) or (alone and backers):
+            incident.region = region_of(backers[0].place if alone and backers else story.place)
         self._attach(story, incident)
         self._publish(story, "opened", time, notices.why_opened(story, incident, time), [])
 

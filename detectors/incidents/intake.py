@@ -107,7 +107,7 @@ class Intake:
 
     def _consider(self, story: Story, named: Story | None, time: float) -> None:
         """A story with no incident has a new witness."""
-        if not story.talk.is_above_norm():
+        if not self._desk.has_room_for(story, time) or not story.talk.is_above_norm():
             return
         if other := misplaced_incident(self._atlas, story, named, time):
             self._desk.relocate(other, story, time)

@@ -10,7 +10,7 @@ from detectors.incidents import notices
 from detectors.incidents.talk import DAY
 
 KEPT_FOR = 30 * DAY
-MAX_ENTRIES = 1500
+MAX_ENTRIES = 1200
 MAX_CITED = 10_000
 
 
@@ -30,7 +30,7 @@ class Ledger:
 
     def record(self, alert: Alert) -> None:
         incident_id = str(alert.incident_id)
-        entry = self.entries[incident_id] = self.entries.pop(incident_id, None) or Entry(alert)
+        entry = self.entries[incident_id] = self.entries.pop(incident_id, Entry(alert))
         entry.latest = alert
         for evidence in alert.evidence:
             if evidence.id not in entry.cited and evidence.id not in entry.withdrawn:

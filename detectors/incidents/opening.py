@@ -22,13 +22,8 @@ def regions_around(atlas: Atlas, story: Story, time: float) -> list[Story]:
 
 def backers(atlas: Atlas, story: Story, time: float) -> list[Story]:
     """Those of them that can corroborate it, as their talk is not routine."""
-    return [
-        region
-        for region in regions_around(atlas, story, time)
-        if not region.is_live(time)
-        and region.talk.is_above_norm()
-        and (region.place.precision == "province" or story.pinned)
-    ]
+    regions = regions_around(atlas, story, time)
+    return [r for r in regions if not r.is_live(time) and r.talk.is_above_norm()]
 
 
 def candidates(atlas: Atlas, story: Story, time: float) -> list[Story]:
@@ -47,7 +42,9 @@ def should_open(atlas: Atlas, story: Story, time: float) -> bool:
     if not weight:
         return False
     for region in backers(atlas, story, time):
-        weight += sum(v.weight for v in region.witnesses(time) if not story.source_of(v))
+        # A country holds many unrelated reports, unless the town's own name it too.
+        share = 1.0 if region.place.precision == "province" or story.pinned else 0.5
+        weight += share * sum(v.weight for v in region.witnesses(time) if not story.source_of(v))
     if weight < needed or _is_only_sympathy(witnesses):
         return False
     if _in_afterglow(atlas, story, time):

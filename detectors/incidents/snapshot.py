@@ -25,6 +25,7 @@ class Snapshot(Header):
     hashtags: dict[int, tuple[int, int]] = {}
     stories: list[Story] = []
     leads: dict[str, int] = {}
+    open: list[str] = []
     next_serial: int = 0
     ledger: dict[str, Entry] = {}
 

@@ -37,7 +37,7 @@ class Vote(msgspec.Struct, array_like=True, gc=False):
     sharpness: float
 
 
-class Story(msgspec.Struct, array_like=True):
+class Story(msgspec.Struct, array_like=True, eq=False, gc=False):
     serial: int
     place: Place
     talk: Talk
@@ -76,7 +76,7 @@ class Story(msgspec.Struct, array_like=True):
     def source_of(self, report: Report | Voice) -> Voice | None:
         """The earlier voice that this one merely repeats."""
         wording, origin, author = report.wording, report.origin, report.author or -1
-        least = min(4, wording.bit_count())  # A quick way to rule out most voices.
+        least = min(4, wording.bit_count() - 1)  # A quick way to rule out most voices.
         for voice in self.voices:
             repeats = (
                 ((voice.wording & wording).bit_count() >= least and is_copy(voice.wording, wording))
@@ -98,7 +98,8 @@ class Story(msgspec.Struct, array_like=True):
         if report.weight and report.place and is_wide(report.place) == is_wide(self.place):
             self.vote(self.place if is_wide(self.place) else report.place, report.weight, time)
             self.pinned += bool(cues & PINNED)
-        if weight or (self.incident and cues & DENIAL):
+        # Before an incident opens, every witness is evidence. After, only the telling ones are.
+        if (weight >= 0.5 or cues & DENIAL) if self.incident else weight:
             self.quote(report.evidence)
 
     def note_toll(self, witness: int, report: Report) -> None:
@@ -165,6 +166,12 @@ class Story(msgspec.Struct, array_like=True):
             self.votes = [vote for vote in self.votes if vote.time >= since]
             for vote in self.votes:
                 vote.weight = min(vote.weight, 1.0)
+
+    def size(self) -> int:
+        """Roughly how many bytes it adds to a snapshot."""
+        claims = len(self.killed.claims) + len(self.wounded.claims)
+        quotes = len(self.quotes) + bool(self.stray)
+        return 100 + 60 * (len(self.voices) + len(self.votes)) + 150 * quotes + 12 * claims
 
     def held(self) -> list[Evidence]:
         return [*self.quotes, self.stray.evidence] if self.stray else self.quotes

@@ -6,7 +6,7 @@ from typing import Self
 from zlib import crc32
 
 from detectors.alerts import Alert, Verdict
-from detectors.incidents.atlas import MAX_STORIES, Atlas
+from detectors.incidents.atlas import Atlas
 from detectors.incidents.desk import Desk
 from detectors.incidents.hashtags import Hashtags
 from detectors.incidents.intake import Intake
@@ -17,6 +17,8 @@ from detectors.incidents.talk import DAY, HOUR
 from detectors.records import Detection
 
 LATENESS = HOUR  # `advance` waits this long for stragglers before it ends anything.
+TRIM_EVERY = 1000  # Detections.
+MAX_QUOTED = 50_000
 LAST_TIME = 1000 * 365 * DAY  # Since 1970. A post dated outside that span is ignored.
 
 
@@ -40,7 +42,9 @@ class Tracker:
             if 0 < time < LAST_TIME and self._delivered.is_new(key):
                 self._intake.take(detection, time)
                 self._quoted.add(post.id)
-        if len(self._quoted) > 20 * MAX_STORIES:
+                if len(self._delivered.newer) % TRIM_EVERY == 0:
+                    self._atlas.trim()
+        if len(self._quoted) > MAX_QUOTED:
             self._index_quotes()
         return self._desk.take_alerts()
 
@@ -74,6 +78,7 @@ class Tracker:
             hashtags=self._intake.hashtags.claims,
             stories=list(self._atlas.stories.values()),
             leads=self._atlas.leads,
+            open=list(self._desk.open),
             next_serial=self._atlas.next_serial,
             ledger=self._desk.ledger.entries,
         ).encode()
@@ -88,7 +93,7 @@ class Tracker:
         self._swept = state.swept
         self._delivered = state.delivered
         self._atlas = Atlas(state.stories, state.leads, state.next_serial)
-        self._desk = Desk(self._atlas, Ledger(state.ledger), state.exercise)
+        self._desk = Desk(self._atlas, Ledger(state.ledger), state.open, state.exercise)
         self._intake = Intake(self._desk, state.wordings, Hashtags(state.hashtags))
         self._index_quotes()
 

@@ -26,8 +26,10 @@ def words_of(text: str) -> list[bytes]:
     return _LINKS_AND_HANDLES.sub(b" ", text.encode()).translate(_PUNCTUATION).split()
 
 
-def sketch(words: list[bytes]) -> bytes:
-    """One bit for each pair of neighbouring words."""
+def sketch(text: str, words: list[bytes]) -> bytes:
+    """One bit for each pair of neighbouring words. Of a retweet, only the quoted words count."""
+    if "RT @" in text and b"rt" in words:
+        words = words[words.index(b"rt") + 1 :] or words
     bits = 0
     # Starting a word's checksum from the one before it hashes the pair.
     for pair in map(crc32, words[1:SKETCH_WORDS] or words, map(crc32, words)):
@@ -38,6 +40,10 @@ def sketch(words: list[bytes]) -> bytes:
 def is_copy(one: int, other: int) -> bool:
     """Whether one sketch repeats most of the other, as a retweet, quotation or cut copy does."""
     shared = (one & other).bit_count()
-    shorter, longer = sorted((one.bit_count(), other.bit_count()))
+    shorter, longer = one.bit_count(), other.bit_count()
+    if shorter > longer:
+        shorter, longer = longer, shorter
+    if shorter >= 6:
+        return shared >= 0.7 * shorter
     # A few words, such as "shooting in Lyon", are part of many independent reports.
-    return shared >= 0.7 * (shorter if shorter >= 6 else longer)
+    return shared >= max(1, longer - 1) or shared == shorter >= 4

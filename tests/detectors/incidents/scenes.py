@@ -31,7 +31,8 @@ def at(minute):
 def post(minute, text, place, *, also=(), namesakes=(), score=0.95, toll=(None, None), **fields):
     """A detection of exactly this text."""
     fields.setdefault("id", f"post-{next(_numbers)}")
-    mentions = [Mention(place, 0, 0, 0.9, tuple(namesakes))] + [Mention(p, 0, 0) for p in also]
+    # The places are not in the text, so their spans lie outside it.
+    mentions = [Mention(place, -2, -1, 0.9, tuple(namesakes))] + [Mention(p, -2, -1) for p in also]
     return describe(
         Post(text=text, created_at=at(minute), **fields),
         Reading("attack" if score >= 0.5 else "normal", score, (0, 1, 0), *toll),

@@ -1,3 +1,5 @@
+from datetime import UTC, datetime
+
 import pytest
 
 from detectors.incidents.cues import ACCIDENT, DENIAL, OLD_NEWS, SOLIDARITY, cues_in
@@ -33,8 +35,26 @@ STANCES = ACCIDENT | DENIAL | OLD_NEWS | SOLIDARITY
         (0, "Gunmen attack a factory"),
         (0, "Industrious eggplant sprayed"),
         (0, "Shooting now https://example.org/yesterday @hoax"),
+        (0, "Bomber kills 20 at a funeral"),
+        (0, "Breaking: gunfire interrupts vigil"),
+        (0, "Van crashes into crowd"),
         (0, ""),
     ],
 )
 def test_stances(stance, text):
     assert cues_in(words_of(text)) & STANCES == stance
+
+
+@pytest.mark.parametrize(
+    ("day", "old"),
+    [
+        ("Tuesday", False),
+        ("mardi", False),
+        ("Monday", False),
+        ("Sunday", True),
+        ("el sábado", True),
+    ],
+)
+def test_a_weekday_is_old_news_once_it_is_over_everywhere(day, old):
+    tuesday_morning = datetime(2031, 3, 4, 6, tzinfo=UTC)
+    assert bool(cues_in(words_of(f"Shooting {day}"), tuesday_morning) & OLD_NEWS) == old

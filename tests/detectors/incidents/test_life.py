@@ -3,6 +3,7 @@
 import msgspec
 
 from detectors.incidents import Tracker
+from detectors.records import Location
 from tests.detectors.incidents.scenes import (
     CHARTRES,
     DAY,
@@ -66,7 +67,7 @@ def test_the_place_sharpens_from_country_to_city():
 
 
 def test_a_first_guess_in_a_province_gives_way():
-    alerts = one_incident(reports(0, 3, TEXAS) + [report(3, HOUSTON)] + reports(4, 5, PARIS_TEXAS))
+    alerts = one_incident([*reports(0, 3, TEXAS), report(3, HOUSTON), *reports(4, 5, PARIS_TEXAS)])
     assert (alerts[0].place, alerts[-1].place) == (TEXAS, PARIS_TEXAS)
 
 
@@ -153,3 +154,18 @@ def test_alerts_hold_no_author_and_no_text_from_x():
     assert alerts[0].evidence[0].url == "https://example.org"
     assert b"secret" not in msgspec.json.encode(alerts)
     assert b"hash" not in msgspec.json.encode(alerts)
+
+
+def test_a_hashtag_brings_a_toll_from_posts_with_no_place():
+    tagged = reports(0, 3, says="#MarketGunman shooting")
+    unplaced = reports(3, 2, says="#marketgunman shooting", toll=(7, None))
+    for detection in unplaced:
+        detection.location = Location([], None)
+    assert Tracker().observe(unplaced) == []
+    assert one_incident(tagged + unplaced)[-1].killed == 7
+
+
+def test_a_hashtag_keeps_a_misread_place_from_opening():
+    says = "#MarketGunman breaking shooting"
+    places = [PARIS] * 4 + [PARIS, HOUSTON] * 10
+    one_incident([report(minute, place, says) for minute, place in enumerate(places)])

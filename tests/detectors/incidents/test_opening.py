@@ -56,6 +56,12 @@ def test_copies_count_once_with_no_authors():
     assert run([post(n, text, PARIS) for n, text in enumerate(copies)]) == []
 
 
+def test_copies_of_a_very_short_post_count_once():
+    forms = ("{}", "RT @a: {}", "no way, look at this RT @a: {}", "{} #news", "{} 2", "omg {}")
+    texts = [form.format("Shooting in Paris!") for form in forms]
+    assert run([post(n, text, PARIS) for n, text in enumerate(texts)]) == []
+
+
 def test_reposts_count_once_whatever_their_text():
     assert run([report(0, id="a"), *reports(1, 5, repost_of="a")]) == []
 

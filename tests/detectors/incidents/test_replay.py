@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from msgspec.structs import replace
 
 from detectors.errors import InputError
-from detectors.incidents import Tracker, atlas, desk, ledger, seen
+from detectors.incidents import Tracker, atlas, desk, ledger, seen, tracker
 from detectors.records import Place
 from tests.detectors.incidents import scenes
 from tests.detectors.incidents.scenes import DAY, PARIS, at, opened, report, reports, statuses
@@ -115,17 +115,19 @@ def test_a_stream_can_restart_years_earlier():
 
 
 def test_state_stops_growing(monkeypatch):
-    monkeypatch.setattr(atlas, "MAX_STORIES", 30)
+    monkeypatch.setattr(atlas, "MAX_BYTES", 20_000)
+    monkeypatch.setattr(tracker, "TRIM_EVERY", 10)
     monkeypatch.setattr(desk, "MAX_OPEN", 10)
     monkeypatch.setattr(ledger, "MAX_ENTRIES", 20)
     monkeypatch.setattr(seen, "GENERATION", 50)
     running, sizes = Tracker(), []
     for n in range(600):
         place = replace(PARIS, name=f"Town {n}", country=f"C{n}", lat=n // 100, lon=n % 100)
-        assert opened(running.observe(reports(n / 10, 2, place))) == [place]
+        running.observe(reports(n / 10, 2, place))
         if n % 200 == 199:
             sizes.append(len(running.snapshot()))
     assert sizes[-1] < 1.1 * sizes[0]
+    assert opened(running.observe(reports(61, 12, PARIS))) == [PARIS]
 
 
 def test_a_newer_or_damaged_snapshot_is_refused():

@@ -1,0 +1,55 @@
+"""Invented posts through the shipped classifier and locator."""
+
+from datetime import UTC, datetime, timedelta
+
+import msgspec
+import pytest
+
+from detectors.classify import Classifier
+from detectors.incidents import Tracker
+from detectors.incidents.cues import DENIAL, PINNED
+from detectors.places import Locator
+from detectors.records import Detection, Post
+from detectors.screen import Screener
+
+START = datetime(2031, 3, 4, 12, tzinfo=UTC)
+
+
+@pytest.fixture(scope="module")
+def screen():
+    screener = Screener(Classifier.load(), Locator.load())
+    return lambda *texts: screener.screen(
+        [Post(str(n), text, START + timedelta(minutes=n)) for n, text in enumerate(texts)]
+    )
+
+
+def test_only_what_bears_on_an_attack_is_forwarded(screen):
+    report, denial = screen(
+        "Lovely morning in Lyon",
+        "Gunman kills 3 at a market in Lyon, France",
+        "Gunman kills 3 at a market",
+        "",
+        "Police say there was no shooting in Lyon",
+    )
+    assert (report.post.id, report.location.place.name, report.reading.killed) == ("1", "Lyon", 3)
+    assert report.cues & PINNED
+    assert denial.cues & DENIAL
+
+
+def test_a_detection_survives_the_wire(screen):
+    (detection,) = screen("Gunman kills 3 at a market in Lyon #MarketGunman #breaking #Lyon")
+    assert len(detection.tags) == 1
+    for codec in (msgspec.json, msgspec.msgpack):
+        assert codec.decode(codec.encode(detection), type=Detection) == detection
+
+
+def test_sympathy_opens_nothing_where_it_is_sent_from(screen):
+    detections = screen(
+        "Gunmen open fire at a concert in Paris, many dead",
+        "Breaking: several killed in Paris shooting, police say",
+        "Pray for Paris after this terror attack, from London",
+        "From London, our thoughts are with the victims of the terrorist shooting",
+        "Praying here in London for everyone killed by the gunmen",
+        "London stands with Paris after the deadly attack",
+    )
+    assert [alert.place.name for alert in Tracker().observe(detections)] == ["Paris"]
