@@ -9,7 +9,10 @@ export async function api(path, body) {
     headers: { "Content-Type": "application/json" },
     body: JSON.stringify(body),
   };
-  const response = await fetch(`api/${path}`, { ...post, signal: AbortSignal.timeout(PATIENCE_MS) });
+  const response = await fetch(`api/${path}`, {
+    ...post,
+    signal: AbortSignal.timeout(PATIENCE_MS),
+  });
   if (response.status === 401) location.reload(); // That shows the sign-in page.
   if (response.status === 404 && !body) return null;
   if (!response.ok) {

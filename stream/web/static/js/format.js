@@ -18,9 +18,11 @@ export const now = () => Date.now() + clockError;
 export const secondsSince = (time) => (now() - new Date(time)) / 1000;
 
 export const number = (value) => numbers.format(value);
-export const percent = (share) => `${Math.round(share * 100)}%`;
+/** Rounding never turns a strong chance into a certainty. */
+export const percent = (share) =>
+  share > 0.99 && share < 1 ? ">99%" : `${Math.round(share * 100)}%`;
 export const capital = (word) => word.charAt(0).toUpperCase() + word.slice(1);
-export const count = (n, one, many = `${one}s`) => `${number(n)} ${n === 1 ? one : many}`;
+export const count = (n, one, many = `${one}s`) => `${number(n)}\u00a0${n === 1 ? one : many}`;
 export const dotted = (...parts) => parts.filter(Boolean).join(" · ");
 
 export const day = (time) => (Number.isNaN(+new Date(time)) ? time : days.format(new Date(time)));
@@ -47,7 +49,16 @@ export function placeName(place) {
   return [...new Set(parts.filter(Boolean))].join(", ");
 }
 
+/** Tags say where an incident stands, so its headline need not. */
+export function headline(alert) {
+  const standing = /^(Unverified|Confirmed|Dismissed|Disputed|Retracted|Merged|Closed): /;
+  return alert.incident_id ? capital(alert.headline.replace(standing, "")) : alert.headline;
+}
+
 export function toll({ killed, wounded }) {
-  const parts = [killed != null && `${number(killed)} killed`, wounded != null && `${number(wounded)} wounded`];
+  const parts = [
+    killed != null && `${number(killed)} killed`,
+    wounded != null && `${number(wounded)} wounded`,
+  ];
   return parts.filter(Boolean).join(", ");
 }

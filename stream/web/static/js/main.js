@@ -47,7 +47,8 @@ function setTheme(theme) {
 }
 
 const systemIsDark = matchMedia("(prefers-color-scheme: dark)");
-const followSystem = () => setTheme(localStorage.theme ?? (systemIsDark.matches ? "dark" : "light"));
+const followSystem = () =>
+  setTheme(localStorage.theme ?? (systemIsDark.matches ? "dark" : "light"));
 systemIsDark.addEventListener("change", followSystem);
 document.getElementById("theme").addEventListener("click", () => {
   localStorage.theme = root.dataset.theme === "dark" ? "light" : "dark";

@@ -11,17 +11,21 @@ export const severityTag = (severity) =>
 export const exerciseTag = ({ exercise }) =>
   exercise && el("span.tag.exercise", { title: "From a replay or the demo, not live" }, "Exercise");
 
-/** Where an incident stands, when that is anything but plainly open. */
+/** Where an incident stands. */
 export function standingTags({ status, verification }) {
   return [
+    verification === "unverified" && tag("Unverified"),
     verification === "confirmed" && tag("Confirmed", "good"),
     verification === "dismissed" && tag("Dismissed"),
     status === "disputed" && tag("Disputed", "warn"),
-    ["retracted", "merged", "closed"].includes(status) && verification !== "dismissed" && tag(capital(status)),
+    ["retracted", "merged", "closed"].includes(status) &&
+      verification !== "dismissed" &&
+      tag(capital(status)),
   ];
 }
 
-export const exerciseNotice = (text) => el("p.exercise-notice", {}, el("strong", {}, "Exercise. "), text);
+export const exerciseNotice = (text) =>
+  el("p.exercise-notice", {}, el("strong", {}, "Exercise. "), text);
 
 export const age = (time) => el("time", { datetime: time, title: moment(time) }, relative(time));
 
@@ -30,7 +34,13 @@ export const incidentAddress = (id) => `#/incident/${encodeURIComponent(id)}`;
 export const card = (title, ...content) => el("section.card", {}, el("h2", {}, title), content);
 
 export const tile = (label, value, note, tone) =>
-  el("div.tile", { "data-tone": tone }, el("dt", {}, label), el("dd", {}, value), note && el("dd.note", {}, note));
+  el(
+    "div.tile",
+    { "data-tone": tone },
+    el("dt", {}, label),
+    el("dd", {}, value),
+    note && el("dd.note", {}, note),
+  );
 
 /** Says what is missing and what to do next. Each step is [words, command]. */
 export function empty(title, explanation, ...steps) {
@@ -39,18 +49,29 @@ export function empty(title, explanation, ...steps) {
 }
 
 export const meter = (share, label) =>
-  el("span.meter", {}, el("span.track", {}, el("span", { "--share": share })), el("span", {}, label));
+  el(
+    "span.meter",
+    {},
+    el("span.track", {}, el("span", { "--share": share })),
+    el("span", {}, label),
+  );
 
 /** Each column is [heading, row => content, optional class]. On a phone, rows become blocks. */
 export function table(columns, rows) {
   const heading = ([name, , style]) => el("th", { scope: "col", class: style }, name);
   const cells = (row, index) =>
-    columns.map(([name, content, style]) => el("td", { class: style, "data-label": name }, content(row, index)));
+    columns.map(([name, content, style]) =>
+      el("td", { class: style, "data-label": name }, content(row, index)),
+    );
   return el(
     "table",
     {},
     el("thead", {}, el("tr", {}, columns.map(heading))),
-    el("tbody", {}, rows.map((row, index) => el("tr", {}, cells(row, index)))),
+    el(
+      "tbody",
+      {},
+      rows.map((row, index) => el("tr", {}, cells(row, index))),
+    ),
   );
 }
 

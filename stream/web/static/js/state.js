@@ -72,7 +72,9 @@ function disconnect() {
 }
 
 function remember(alert) {
-  const [kept, most] = alert.incident_id ? [state.incidents, MOST_INCIDENTS] : [state.notices, MOST_NOTICES];
+  const [kept, most] = alert.incident_id
+    ? [state.incidents, MOST_INCIDENTS]
+    : [state.notices, MOST_NOTICES];
   const key = alert.incident_id ?? alert.id;
   kept.delete(key);
   kept.set(key, alert);

@@ -8,7 +8,8 @@ export const LAG_WARNING = 10_000;
 const BATCH_GRACE_SECONDS = 15 * 60;
 
 export const totalLag = ({ lag }) => Object.values(lag).reduce((sum, records) => sum + records, 0);
-export const isOverdue = (batch) => Boolean(batch?.next_run) && secondsSince(batch.next_run) > BATCH_GRACE_SECONDS;
+export const isOverdue = (batch) =>
+  Boolean(batch?.next_run) && secondsSince(batch.next_run) > BATCH_GRACE_SECONDS;
 export const failedRuns = (batch) => batch?.runs.filter((run) => run.state === "failed") ?? [];
 
 const names = (items, field = "name") => items.map((item) => item[field]).join(", ");
@@ -27,10 +28,26 @@ function warnings() {
   const lag = totalLag(status);
   return [
     !status.ready && ["bad", "Not ready", "The daemon is not processing records."],
-    silent.length && ["bad", "Stale data", `${count(silent.length, "source is", "sources are")} silent (${names(silent)}). No alerts does not mean calm.`],
-    lag >= LAG_WARNING && ["warn", "Running behind", `${number(lag)} records are waiting, so alerts are late.`],
-    isOverdue(status.batch) && ["warn", "Stale analyses", `The batch run was due ${relative(status.batch.next_run)}.`],
-    failed.length && ["warn", "Stale analyses", `The last run failed for ${names(failed, "analysis")}.`],
+    silent.length && [
+      "bad",
+      "Stale data",
+      `${count(silent.length, "source is", "sources are")} silent (${names(silent)}). No alerts does not mean calm.`,
+    ],
+    lag >= LAG_WARNING && [
+      "warn",
+      "Running behind",
+      `${number(lag)} records are waiting, so alerts are late.`,
+    ],
+    isOverdue(status.batch) && [
+      "warn",
+      "Stale analyses",
+      `The batch run was due ${relative(status.batch.next_run)}.`,
+    ],
+    failed.length && [
+      "warn",
+      "Stale analyses",
+      `The last run failed for ${names(failed, "analysis")}.`,
+    ],
     failing.length && ["warn", "Delivery failing", `Alerts are waiting for ${names(failing)}.`],
   ].filter(Boolean);
 }

@@ -12,28 +12,43 @@ const where = ({ city, country }) => [city, country].filter(Boolean).join(", ") 
 const byGravity = (a, b) => a.grade - b.grade || (b.date ?? "").localeCompare(a.date ?? "");
 
 export const grades = {
-  label: "Hazard grades",
+  label: "Grades",
   title: "Hazard grades",
-  explanation: "Each recorded event is graded from 1, the gravest, to 5. The map and the table hold the gravest and the most recent.",
+  explanation:
+    "Each recorded event is graded from 1, the gravest, to 5. The gravest and the newest are mapped and listed.",
   draw(tables) {
     const events = tables.map.toSorted(byGravity);
     const placed = events.filter((event) => event.lat != null && event.lon != null);
-    const map = new WorldMap("Map of graded events", 6, el("p.legend", {}, count(placed.length, "event")));
-    map.show(placed.map(marker));
+    const spots = Map.groupBy(placed, (event) => `${event.lat},${event.lon}`);
+    const legend = el("p.legend", {}, "Colour: the gravest grade there. Size: how many events.");
+    const map = new WorldMap("Map of graded events", 6, legend);
+    map.show([...spots.values()].map(marker));
     const counts = tables.counts.toSorted((a, b) => a.grade - b.grade);
-    return [el("dl.tiles", {}, counts.map(gradeTile)), el("div.wide-map", {}, map.node), list(events)];
+    return [
+      el("dl.tiles.grades", {}, counts.map(gradeTile)),
+      el("div.wide-map", {}, map.node),
+      list(events),
+    ];
   },
 };
 
-const gradeTile = (row) => tile(severityTag(severityOf(row)), number(row.events), `Grade ${row.grade}`);
+const gradeTile = (row) =>
+  tile(severityTag(severityOf(row)), number(row.events), `Grade ${row.grade}`);
 
-function marker(event) {
+/** One marker for all the events at a spot, which come gravest first. */
+function marker(events) {
+  const [event] = events;
   return {
     key: event.id,
     point: locate(event),
     severity: severityOf(event),
-    radius: 6.2 - 0.8 * event.grade,
-    lines: [where(event), dotted(`Grade ${event.grade}`, event.date && day(event.date), toll(event)), event.reasons],
+    radius: 2.8 + Math.log(events.length) * 0.8,
+    lines: [
+      where(event),
+      events.length > 1 && `${count(events.length, "event")}. The gravest:`,
+      dotted(`Grade ${event.grade}`, event.date && day(event.date), toll(event)),
+      event.reasons,
+    ],
   };
 }
 

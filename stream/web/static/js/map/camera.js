@@ -4,6 +4,7 @@ import { WORLD } from "./world.js";
 
 const CLOSEST = 400; // Pixels to a degree. The outlines have no more detail to show.
 const KEY_STEP = 80;
+const EDGE = 56; // Pixels on each side that the buttons and the legend may cover.
 const clamp = (value, least, most) => Math.min(Math.max(value, least), most);
 
 export class Camera {
@@ -14,7 +15,10 @@ export class Camera {
   scale = 1;
 
   toScreen([x, y]) {
-    return [(x - this.x) * this.scale + this.width / 2, (y - this.y) * this.scale + this.height / 2];
+    return [
+      (x - this.x) * this.scale + this.width / 2,
+      (y - this.y) * this.scale + this.height / 2,
+    ];
   }
 
   sees({ left, right, top, bottom }) {
@@ -23,17 +27,17 @@ export class Camera {
     return x2 > 0 && y2 > 0 && x1 < this.width && y1 < this.height;
   }
 
-  /** Show all of `box`, with at least `margin` degrees around it. */
+  /** Show all of `box`, and at least `margin` degrees on each side of its centre. */
   frame(box, margin) {
     this.x = (box.left + box.right) / 2;
     this.y = (box.top + box.bottom) / 2;
-    this.scale = this.#allowed(this.#scaleFor(box, margin));
+    this.scale = this.#allowed(this.#scaleFor(box, margin, EDGE + this.width / 20));
     this.pan(0, 0);
   }
 
   pan(dx, dy) {
     const within = (centre, least, most, pixels) => {
-      const half = Math.min(pixels / this.scale, most - least) / 2;
+      const half = Math.min((pixels - 2 * EDGE) / this.scale, most - least) / 2;
       return clamp(centre, least + half, most - half);
     };
     this.x = within(this.x - dx / this.scale, WORLD.left, WORLD.right, this.width);
@@ -48,12 +52,13 @@ export class Camera {
     this.pan((x - this.width / 2) * shift, (y - this.height / 2) * shift);
   }
 
-  #scaleFor({ left, right, top, bottom }, margin) {
-    return Math.min(this.width / (right - left + 2 * margin), this.height / (bottom - top + 2 * margin));
+  #scaleFor({ left, right, top, bottom }, margin, edge) {
+    const across = (this.width - 2 * edge) / Math.max(right - left, 2 * margin);
+    return Math.min(across, (this.height - 2 * edge) / Math.max(bottom - top, 2 * margin));
   }
 
   #allowed(scale) {
-    return clamp(scale, this.#scaleFor(WORLD, 0), CLOSEST);
+    return clamp(scale, this.#scaleFor(WORLD, 0, 0), CLOSEST);
   }
 }
 

@@ -9,7 +9,9 @@ import { boundsOf, loadLand, locate, WORLD } from "./world.js";
 
 const REACH = 8; // How near a pointer must come to a marker, in pixels.
 
-addEventListener("themechange", () => document.querySelector(".map")?.dispatchEvent(new Event("repaint")));
+addEventListener("themechange", () =>
+  document.querySelector(".map")?.dispatchEvent(new Event("repaint")),
+);
 
 /** The marker for an alert that has a place. */
 export function alertMarker(alert, href) {
@@ -19,7 +21,7 @@ export function alertMarker(alert, href) {
     point: locate(alert.place),
     severity: alert.severity,
     radius: 9 - rank,
-    open: isOpen(alert),
+    open: alert.kind === "incident" && isOpen(alert),
     hollow: !isOpen(alert),
     exercise: alert.exercise,
     name: alert.place.name,
@@ -39,7 +41,7 @@ export class WorldMap {
   #canvas;
   #tip = el("div.map-tip", { hidden: true });
 
-  /** `margin` is the ground to show around the markers, in degrees. */
+  /** `margin` is the least ground to show around the markers' centre, in degrees. */
   constructor(label, margin, ...overlays) {
     this.#margin = margin;
     this.#canvas = el("canvas", {
@@ -47,7 +49,14 @@ export class WorldMap {
       role: "img",
       "aria-label": `${label}. Arrow keys move the map; plus and minus zoom.`,
     });
-    this.node = el("div.map", { onrepaint: () => this.#repaint() }, this.#canvas, this.#buttons(), overlays, this.#tip);
+    this.node = el(
+      "div.map",
+      { onrepaint: () => this.#repaint() },
+      this.#canvas,
+      this.#buttons(),
+      overlays,
+      this.#tip,
+    );
     steer(this.#canvas, this.#camera, () => this.#moved());
     this.#watchPointer();
     new ResizeObserver(() => this.#resize()).observe(this.node);
@@ -69,7 +78,8 @@ export class WorldMap {
   }
 
   #buttons() {
-    const button = (text, label, onclick) => el("button", { "aria-label": label, title: label, onclick }, text);
+    const button = (text, label, onclick) =>
+      el("button", { "aria-label": label, title: label, onclick }, text);
     const zoom = (factor) => () => {
       this.#camera.zoom(factor);
       this.#moved();
@@ -78,7 +88,13 @@ export class WorldMap {
       this.#steered = false;
       this.#repaint();
     };
-    return el("div.map-buttons", {}, button("+", "Zoom in", zoom(1.6)), button("−", "Zoom out", zoom(1 / 1.6)), button("Fit", "Fit the markers", fit));
+    return el(
+      "div.map-buttons",
+      {},
+      button("+", "Zoom in", zoom(1.6)),
+      button("−", "Zoom out", zoom(1 / 1.6)),
+      button("Fit", "Fit the markers", fit),
+    );
   }
 
   #watchPointer() {
@@ -109,7 +125,10 @@ export class WorldMap {
     this.#tip.hidden = !marker;
     this.#canvas.classList.toggle("pointing", Boolean(marker?.href));
     if (!marker) return;
-    patch(this.#tip, marker.lines.filter(Boolean).map((line) => el("p", {}, line)));
+    patch(
+      this.#tip,
+      marker.lines.filter(Boolean).map((line) => el("p", {}, line)),
+    );
     const [x, y] = this.#camera.toScreen(marker.point);
     const { offsetWidth: width, offsetHeight: height } = this.#tip;
     const left = Math.max(8, Math.min(x - width / 2, this.#camera.width - width - 8));
@@ -134,7 +153,8 @@ export class WorldMap {
       this.#painting = false;
       if (!this.#camera.width) return;
       const points = this.#markers.map((marker) => marker.point);
-      if (!this.#steered) this.#camera.frame(points.length ? boundsOf(points) : WORLD, this.#margin);
+      if (!this.#steered)
+        this.#camera.frame(points.length ? boundsOf(points) : WORLD, this.#margin);
       const chosen = this.#markers.find((marker) => marker.key === this.#chosen);
       paint(this.#canvas, this.#camera, this.#land, this.#markers, chosen);
     });

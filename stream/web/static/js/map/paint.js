@@ -34,7 +34,11 @@ function paintLand(pen, camera, pieces, colours) {
   pen.save();
   pen.translate(...camera.toScreen([0, 0]));
   pen.scale(camera.scale, camera.scale);
-  Object.assign(pen, { fillStyle: colours.land, strokeStyle: colours.frontier, lineWidth: 0.7 / camera.scale });
+  Object.assign(pen, {
+    fillStyle: colours.land,
+    strokeStyle: colours.frontier,
+    lineWidth: 0.7 / camera.scale,
+  });
   for (const piece of pieces) {
     const outline = camera.scale < FINE_FROM ? piece.coarse : piece.fine;
     pen.fill(outline, "evenodd");
@@ -54,7 +58,12 @@ function paintMarker(pen, [x, y], { severity, radius, open, hollow, exercise }, 
     circle(radius * 2.1, { globalAlpha: 0.18 });
     pen.fill();
   }
-  circle(radius, hollow ? { fillStyle: colours.land, lineWidth: 2 } : { strokeStyle: colours.land, lineWidth: 1 });
+  circle(
+    radius,
+    hollow
+      ? { fillStyle: colours.land, lineWidth: 2 }
+      : { strokeStyle: colours.land, lineWidth: 1 },
+  );
   pen.fill();
   pen.stroke();
   if (exercise) {
@@ -79,7 +88,8 @@ function paintNames(pen, camera, pieces, markers, colours) {
   const write = (text, left, y) => {
     const box = [left, y - 8, left + pen.measureText(text).width, y + 8];
     const meets = ([x1, y1, x2, y2]) => box[0] < x2 && box[2] > x1 && box[1] < y2 && box[3] > y1;
-    if (box[0] < 0 || box[2] > camera.width || taken.some(meets)) return false;
+    const cut = box[0] < 0 || box[1] < 0 || box[2] > camera.width || box[3] > camera.height;
+    if (cut || taken.some(meets)) return false;
     taken.push(box);
     pen.strokeText(text, left, y);
     pen.fillText(text, left, y);

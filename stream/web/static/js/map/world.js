@@ -41,10 +41,14 @@ export function loadLand() {
 function decode({ arcs, transform, objects }) {
   const lines = arcs.map((arc) => undoDeltas(arc, transform));
   const line = (index) => (index < 0 ? lines[~index].toReversed() : lines[index]);
-  const countries = objects.countries.geometries.filter(({ properties }) => properties.name !== "Antarctica");
+  const countries = objects.countries.geometries.filter(
+    ({ properties }) => properties.name !== "Antarctica",
+  );
   return countries.flatMap(({ type, arcs: shape, properties }) => {
     const polygons = type === "Polygon" ? [shape] : shape;
-    const pieces = polygons.map((rings) => piece(rings.map((ring) => projectRing(ring.flatMap(line)))));
+    const pieces = polygons.map((rings) =>
+      piece(rings.map((ring) => projectRing(ring.flatMap(line)))),
+    );
     pieces.reduce((a, b) => (a.area > b.area ? a : b)).name = properties.name;
     return pieces;
   });
@@ -52,7 +56,10 @@ function decode({ arcs, transform, objects }) {
 
 function undoDeltas(arc, { scale, translate }) {
   let [x, y] = [0, 0];
-  return arc.map(([dx, dy]) => [(x += dx) * scale[0] + translate[0], (y += dy) * scale[1] + translate[1]]);
+  return arc.map(([dx, dy]) => [
+    (x += dx) * scale[0] + translate[0],
+    (y += dy) * scale[1] + translate[1],
+  ]);
 }
 
 /** A ring that crosses longitude 180 carries on past it instead of jumping back. */
@@ -65,7 +72,12 @@ function projectRing(ring) {
 }
 
 function piece(rings) {
-  return { box: boundsOf(rings[0]), fine: path(rings, 0), coarse: path(rings, COARSE_STEP), ...centroid(rings[0]) };
+  return {
+    box: boundsOf(rings[0]),
+    fine: path(rings, 0),
+    coarse: path(rings, COARSE_STEP),
+    ...centroid(rings[0]),
+  };
 }
 
 function path(rings, step) {
@@ -92,5 +104,8 @@ function centroid(ring) {
     sumX += (x + nextX) * cross;
     sumY += (y + nextY) * cross;
   });
-  return { area: Math.abs(twiceArea) / 2, centre: [sumX / (3 * twiceArea), sumY / (3 * twiceArea)] };
+  return {
+    area: Math.abs(twiceArea) / 2,
+    centre: [sumX / (3 * twiceArea), sumY / (3 * twiceArea)],
+  };
 }

@@ -16,7 +16,8 @@ export function analysisView(asked) {
   const name = Object.hasOwn(ANALYSES, asked) ? asked : "rank";
   const { title, explanation, draw } = ANALYSES[name];
   const [about, body] = [el("div.about"), el("div.stack")];
-  const tab = ([key, { label }]) => el("a", { href: `#/analysis/${key}`, "aria-current": key === name && "page" }, label);
+  const tab = ([key, { label }]) =>
+    el("a", { href: `#/analysis/${key}`, "aria-current": key === name && "page" }, label);
   const tabs = el("nav.tabs", { "aria-label": "Analyses" }, Object.entries(ANALYSES).map(tab));
   const heading = el("div", {}, el("h1", {}, title), el("p.lead", {}, explanation));
   let fetchedFor = null;
@@ -45,18 +46,36 @@ export function analysisView(asked) {
 }
 
 function provenance({ as_of: asOf, computed_at: computed, accuracy, exercise }, run) {
-  const warning = (title, text) => el("p.banner", { "data-tone": "warn" }, el("strong", {}, title), text);
+  const warning = (title, text) =>
+    el("p.banner", { "data-tone": "warn" }, el("strong", {}, title), text);
   const dates = dotted(asOf && `Events up to ${day(asOf)}`, `Computed ${moment(computed)}`);
   return [
     exercise && exerciseNotice("This rests on replayed or invented events."),
     run && run.state !== "ok" && warning("Not refreshed by the last run. ", run.message),
-    asOf && secondsSince(asOf) > OLD_SECONDS && warning("Old data. ", `The newest event is from ${day(asOf)}, so this describes that time, not today.`),
-    el("div.accuracy", {}, el("h2", {}, "How far to trust it"), el("p", {}, accuracy || "Its accuracy has not been measured on these events."), el("p.note", {}, dates)),
+    asOf &&
+      secondsSince(asOf) > OLD_SECONDS &&
+      warning(
+        "Old data. ",
+        `The newest event is from ${day(asOf)}, so this describes that time, not today.`,
+      ),
+    el(
+      "div.accuracy",
+      {},
+      el("h2", {}, "How far to trust it"),
+      el("p", {}, accuracy || "Its accuracy has not been measured on these events."),
+      el("p.note", {}, dates),
+    ),
   ];
 }
 
 function missing(run) {
   const title = run?.state === "failed" ? "The last run failed" : "No result yet";
-  const why = run?.message || "The batch worker computes this from recorded events, such as the GTD, ACLED or UCDP.";
-  return el("section.card", {}, empty(title, why, ["Send an event file", `tocsin replay EVENTS --url ${location.origin}`]));
+  const why =
+    run?.message ||
+    "The batch worker computes this from recorded events, such as the GTD, ACLED or UCDP.";
+  return el(
+    "section.card",
+    {},
+    empty(title, why, ["Send an event file", `tocsin replay EVENTS --url ${location.origin}`]),
+  );
 }
