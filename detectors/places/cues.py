@@ -17,9 +17,10 @@ AT = words(
 )
 ON = words("on into off over through along between attacked stormed raided sur sobre على на")
 FROM = words("from via depuis desde من из від")
+RECALLING = words("since than like unlike remember")
 TOWARDS = words("to for with against pour para por avec contra إلى")
 PREPOSITIONS = AT | ON | FROM | TOWARDS | {"and"}
-DISTANCES = words("km kms kilometers kilometres miles mi meters metres far")
+BRANCHED_GROUPS = words("qaeda qaida")  # "Al-Qaeda in ..." is a name.
 OF = words("of de du d del des")
 THE = words("the la le l el les los las")
 COMPASS = words(
@@ -84,7 +85,8 @@ OUTLETS = words(
 )
 NOT_THERE = words(
     """based born native bound embassy consulate ambassador government president minister army
-    troops forces military says said condemns claims warns blames style time"""
+    troops forces military says said condemns claims warns blames style time airlines airways movement
+    liberation brigade brigades front party league"""
 )
 MISSIONS = words("embassy consulate ambassador army troops forces military")
 AGENCIES = words("reuters ap afp cnn upi dpa efe xinhua bloomberg ani pti aa")

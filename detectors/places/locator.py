@@ -7,7 +7,7 @@ from detectors.places.gazetteer import Gazetteer
 from detectors.places.grid import Grid
 from detectors.places.names import Names
 from detectors.places.resolving import namesakes, resolve
-from detectors.places.scene import choose_scene
+from detectors.places.scene import choose_scene, unplaced_scene
 from detectors.places.spotting import Span, spot
 from detectors.places.tables import DATA
 from detectors.places.variants import Variants
@@ -37,7 +37,15 @@ class Locator:
         resolve(passage, spans, self._variants)
         places = [span for span in spans if _is_listed(span)]
         scene = choose_scene(places)
-        return Location(_mentions(passage, places), scene.place if scene else None)
+        location = Location(_mentions(passage, places), scene)
+        if len(places) < len(spans) and (name := unplaced_scene(passage, spans, scene)):
+            location.unplaced = self._address(name, scene)
+        return location
+
+    def _address(self, name: str, rough: Place | None) -> str:
+        country = self._fields.country(rough.country) if rough else None
+        areas = (rough.province, country.place.name) if rough and country else ()
+        return ", ".join(filter(None, (name, *areas)))
 
     def find(self, city: str | None, province: str | None, country: str | None) -> Place | None:
         """The most specific place that a record's fields agree on. See its `precision`."""

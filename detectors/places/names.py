@@ -10,16 +10,18 @@ from functools import lru_cache
 import msgspec
 
 from detectors.places import cues
+from detectors.places.affixes import is_unspaced
 from detectors.places.gazetteer import Entry, Filed, Gazetteer, Kind
 from detectors.places.vocabulary import Usage, Use, Vocabulary
 
 Option = tuple[float, Entry]  # A place that a name can mean, after its prior.
 
-_PRIOR_SHIFT = {Filed.USUAL: 1.6, Filed.OWN: 0, Filed.ALIAS: -0.9, Filed.CODE: 0, Filed.DEMONYM: 0}
+_PRIOR_SHIFT = {Filed.USUAL: 1.6, Filed.OWN: 0.0, Filed.CODE: 0.0, Filed.DEMONYM: 0.0}
 _MUCH_POSTED_ABOUT = frozenset(("US", "GB", "CA", "AU", "IE", "NZ"))
 _USE_DOUBT = {Use.OTHER: 1.6, Use.PLACE: 0.2, Use.GIVEN_NAME: 2.8, Use.SURNAME: 2.0}
 _LEAST_DOUBT = 4.0
 _NEVER_ALONE = cues.KIND_WORDS | cues.COMPASS | cues.CALENDAR | cues.AT | cues.THE | cues.HAPPENINGS
+_GRAMMAR = _NEVER_ALONE | cues.VENUES | cues.AUTHORITIES | cues.TITLES | cues.PREPOSITIONS
 
 
 class Name(msgspec.Struct, gc=False):
@@ -61,30 +63,45 @@ class Names:
         plain = [] if key in _NEVER_ALONE else [f for f in filings if f[0] < Filed.CODE]
         if not (chosen := demonyms or codes or plain):
             return None
-        options = _towns_before_their_areas([self._option(*filing) for filing in chosen])
+        shifts = _PRIOR_SHIFT | {Filed.ALIAS: self._alias_shift(key)}
+        options = [_option(self.gazetteer.entry(row), shifts[Filed(f)]) for f, row in chosen]
+        options = _towns_before_their_areas(options)
         if demonyms:
             doubts = 5.0, 7.0
         elif codes:
             doubts = (_code_doubt(key, self.vocabulary.usage(key), options),) * 2
         else:
-            doubts = self.doubts(key)
+            doubts = self._doubts(key)
         name = name_of(key, options, doubts)
         name.demonym, name.code = bool(demonyms), bool(codes)
         return name
 
-    def _option(self, filed: int, row: int) -> Option:
-        entry = self.gazetteer.entry(row)
-        prior = entry.fame + _PRIOR_SHIFT[Filed(filed)]
-        return prior + 0.3 * (entry.place.country in _MUCH_POSTED_ABOUT), entry
+    def _alias_shift(self, key: str) -> float:
+        """Other scripts have only aliases. "White House" is one of Casablanca's, but not in use."""
+        if not key.isascii():
+            return -0.4
+        return -2.6 if self._is_plain_english(key) else -0.9
 
-    def doubts(self, key: str) -> tuple[float, float]:
+    def _is_plain_english(self, key: str) -> bool:
+        usages = map(self.vocabulary.usage, key.split())
+        return all(usage.use is Use.COMMON or usage.lower_case > 4.2 for usage in usages)
+
+    def _doubts(self, key: str) -> tuple[float, float]:
         """The doubt about a name with a capital, and without."""
-        if " " not in key:
+        words = key.split()
+        if _GRAMMAR.issuperset(words):
+            return 7.0, 9.0
+        if len(words) == 1:
             return _word_doubts(key, self.vocabulary.usage(key))
-        usages = [self.vocabulary.usage(word) for word in key.split()]
-        if all(usage.use is Use.COMMON or usage.abroad > 5 for usage in usages):
-            return 4.5, 6.6
-        return (4.8 if usages[0].use is Use.GIVEN_NAME else 3.2), 4.8
+        if self._is_plain_english(key):
+            return 4.6, 6.6
+        return (4.8 if self.vocabulary.usage(words[0]).use is Use.GIVEN_NAME else 3.2), 4.8
+
+
+def _option(entry: Entry, shift: float) -> Option:
+    prior = entry.fame + shift + 0.3 * (entry.place.country in _MUCH_POSTED_ABOUT)
+    # An area in which the index knows no town is obscure.
+    return prior - 0.5 * (entry.kind > Kind.TOWN and not entry.place.population), entry
 
 
 def _word_doubts(key: str, usage: Usage) -> tuple[float, float]:
@@ -96,7 +113,9 @@ def _word_doubts(key: str, usage: Usage) -> tuple[float, float]:
         lower_case = max(doubt + 1.0, usage.lower_case + 2.2)
     doubt = max(doubt, usage.abroad + 1.2)
     lower_case = max(lower_case, usage.abroad + 2.5)
-    short = {1: 4, 2: 2.5, 3: 1.0, 4: 0.3}.get(len(key), 0) if key < "\u2e80" else 0
+    short = {1: 4, 2: 2.5, 3: 1.0, 4: 0.3}.get(len(key), 0)
+    if is_unspaced(key):  # Short names are the rule there, but they turn up inside other words.
+        short = 2.0 if len(key) <= 3 else 0.5
     if usage.use is Use.PLACE:
         short /= 2
     return doubt + short, lower_case + short
@@ -104,10 +123,10 @@ def _word_doubts(key: str, usage: Usage) -> tuple[float, float]:
 
 def _code_doubt(key: str, usage: Usage, options: list[Option]) -> float:
     """IN, OR and ME are states only after one of their towns; TX and LAX need no help."""
-    prior, entry = options[0]
-    if entry.kind is Kind.PROVINCE and (usage.lower_case > 4.6 or key in cues.INITIALS):
-        return prior + 2.5
-    return prior - 0.3
+    prior, entry = max(options, key=lambda option: option[0])
+    if entry.kind is Kind.PROVINCE:
+        return prior + (2.5 if usage.lower_case > 4.6 or key in cues.INITIALS else -0.3)
+    return prior + (1.0 if usage.use is Use.COMMON and key != "us" else -0.9)
 
 
 def _towns_before_their_areas(options: list[Option]) -> list[Option]:

@@ -31,11 +31,16 @@ def resolve(passage: Passage, spans: list[Span], variants: Variants) -> None:
         if context := _context(spans, n):
             if span.name:
                 _choose(span, _options_in_play(span, context), context)
-            if span.introduced or any(chained for _, chained in context):
+            if span.introduced or span.after_comma or _is_before_comma(spans, n):
                 _try_variants(passage, span, context, variants)
+    _drop_contradicted(spans)
 
 
 Context = list[tuple[Entry, bool]]  # Believed places nearby, and whether each is chained to it.
+
+
+def _is_before_comma(spans: list[Span], n: int) -> bool:
+    return n + 1 < len(spans) and spans[n + 1].after_comma
 
 
 def _context(spans: list[Span], n: int) -> Context:
@@ -103,7 +108,7 @@ def _choose_together(inner: Span, outer: Span) -> None:
 
 
 def _support(entry: Entry, context: Context) -> float:
-    """The best tie to another place, a little for each further one, less any contradiction."""
+    """The best tie to another place and a little for each further one, or else a penalty."""
     best = total = against = 0.0
     country = entry.place.country
     for other, chained in context:
@@ -115,18 +120,32 @@ def _support(entry: Entry, context: Context) -> float:
         if chained and (other.contains(entry) or entry.contains(other)):
             tie += _CHAIN_BONUS
         best, total = max(best, tie), total + tie
-    if not best:
-        return -against
-    return best + min(1.5, (total - best) / 2) - _outside_stated_areas(entry, context)
+    return best + min(2.5, (total - best) / 2) if best else -against
 
 
-def _outside_stated_areas(entry: Entry, context: Context) -> float:
-    """A village is not the one meant if the text puts it in another province, far away."""
-    for other, chained in context:
-        stated = chained and entry.kind < other.kind < Kind.COUNTRY
-        if stated and other.province != entry.province and _km(entry, other) > 150:
-            return 6.0 if entry.fame < 4.7 else 2.0
-    return 0
+def _drop_contradicted(spans: list[Span]) -> None:
+    """A village is not the one meant if its address goes on to somewhere far from it."""
+    area: Span | None = None
+    for span in reversed(spans):
+        if span.entry and span.belief > 0:
+            if area and _contradicts(area, span.entry):
+                span.belief = 0
+            elif span.after_comma and (span.kind or span.entry.kind > Kind.TOWN):
+                area = span
+        if not span.after_comma:
+            area = None
+
+
+def _contradicts(span: Span, entry: Entry) -> bool:
+    area = span.entry
+    assert area
+    if entry.fame > 5.7 or entry.kind >= Kind.COUNTRY or area.contains(entry):
+        return False
+    if area.place.precision == "country":
+        return False
+    if area.place.precision == "province":
+        return area.province != entry.province and _km(entry, area) > 150
+    return _km(entry, area) > (60 if area.kind is Kind.TOWN else 100)
 
 
 def _tie(entry: Entry, other: Entry) -> float:
@@ -160,7 +179,7 @@ def _try_variants(passage: Passage, span: Span, context: Context, variants: Vari
     options = [option for country in countries for option in variants.options(key, country)]
     if not options:
         return
-    evidence = span.evidence + (span.name.doubt if span.name else 0) - _VARIANT_DOUBT
+    evidence = span.wording - _VARIANT_DOUBT
     trial = Span(span.first, span.last, None, evidence, kind=span.kind)
     _choose(trial, options, context)
     if trial.belief > (max(0, span.belief) if span.entry else 0):
@@ -170,7 +189,9 @@ def _try_variants(passage: Passage, span: Span, context: Context, variants: Vari
 
 def _is_borne_out(span: Span, context: Context) -> bool:
     assert span.entry
-    return _support(span.entry, context) > 0
+    areas = [area for area, chained in context if chained and span.entry.kind < area.kind]
+    within = all(area.contains(span.entry) or _km(area, span.entry) < 100 for area in areas)
+    return within and _support(span.entry, context) > 0
 
 
 def namesakes(span: Span) -> list[Entry]:

@@ -3,31 +3,54 @@
 from detectors.distance import km_between
 from detectors.places.gazetteer import PRECISIONS, Entry, Kind
 from detectors.places.spotting import Span
-from detectors.places.wording import ASIDE
+from detectors.places.wording import ASIDE, IMPLIED
+from detectors.places.words import Passage
+from detectors.records import Place
 
 _MOST_CONSIDERED = 30
 
 
-def choose_scene(spans: list[Span]) -> Entry | None:
+def choose_scene(spans: list[Span]) -> Place | None:
     """Take the best-worded place, then the most specific place that lies within it."""
     found = [(s.entry, s) for s in spans[:_MOST_CONSIDERED] if s.entry and s.scene >= ASIDE]
     if len(found) < 2:
-        return found[0][0] if found else None
+        return _point(*found[0]) if found else None
 
     def weight(n: int) -> float:
         entry, span = found[n]
         agreeing = sum(s.scene for e, s in found if e.place.country == entry.place.country)
         doubt = 0.2 * (span.belief < 1) + 0.5 * (entry.kind is Kind.WORLD_REGION)
-        return span.scene + 0.15 * min(agreeing, 2) - doubt - 0.06 * n
+        in_an_address = n + 1 < len(found) and found[n + 1][1].after_comma or span.after_comma
+        return span.scene + 0.15 * (min(agreeing, 2) + in_an_address) - doubt - 0.06 * n
 
-    ranked = [found[n][0] for n in sorted(range(len(found)), key=weight, reverse=True)]
+    ranked = [found[n] for n in sorted(range(len(found)), key=weight, reverse=True)]
     scene = ranked[0]
     for _ in PRECISIONS:
-        narrower = next((entry for entry in ranked if _narrows(entry, scene)), None)
+        narrower = next((other for other in ranked if _narrows(other[0], scene[0])), None)
         if narrower is None:
             break
         scene = narrower
-    return scene
+    return _point(*scene)
+
+
+def _point(entry: Entry, span: Span) -> Place:
+    return span.offset.applied_to(entry.place) if span.offset else entry.place
+
+
+def unplaced_scene(passage: Passage, spans: list[Span], rough: Place | None) -> str | None:
+    """The name of a scene that the index lacks, and nothing else of the text."""
+    if rough and rough.precision in ("site", "city"):
+        return None
+    for span in spans:
+        if span.belief <= 0 and span.scene >= IMPLIED and _is_surely_a_place(passage, span):
+            return passage.spelling(span.first, span.last)
+    return None
+
+
+def _is_surely_a_place(passage: Passage, span: Span) -> bool:
+    words = passage.words[span.first : span.last + 1]
+    unheard_of = words[0].capital and all(word.rare or len(word.key) < 3 for word in words)
+    return span.introduced and span.wording > 1 and unheard_of and not words[0].capitals
 
 
 def _narrows(entry: Entry, scene: Entry) -> bool:

@@ -5,6 +5,7 @@ import msgspec
 from detectors.places import cues
 from detectors.places.gazetteer import Entry, Kind
 from detectors.places.names import Name, Names
+from detectors.places.offsets import Offset
 from detectors.places.spelling import ARTICLES
 from detectors.places.vocabulary import Use
 from detectors.places.words import Passage
@@ -23,10 +24,13 @@ class Span(msgspec.Struct, gc=False):
     name: Name | None  # None: it looks like a name, but the index lacks it.
     # From the wording around it:
     evidence: float = 0  # That it is a place, less the name's doubt.
+    wording: float = 0  # The same evidence, before that doubt is taken off.
     introduced: bool = False  # It is worded as a place: "in X", "X village".
     scene: float = 0
     kind: Kind | None = None  # What the text calls it.
     chained: bool = False  # It qualifies the span before it, as Texas does in "Paris, Texas".
+    after_comma: bool = False
+    offset: Offset | None = None  # The scene is this far from it: "20 km north of X".
     # From the other spans:
     entry: Entry | None = None
     belief: float = 0
@@ -72,11 +76,21 @@ def _longest_name(passage: Passage, first: int, names: Names) -> Span | None:
 def _cased_as_one(passage: Passage, first: int, last: int) -> bool:
     """In "the Valley" and "Victoria falls" the two words are not one name."""
     head, tail = passage.words[first], passage.words[last]
+    if len(head.key) == len(tail.key) == 1:
+        return _are_whole_initials(passage, first, last)
     if head.lower_case and tail.capital:
         return head.key in ARTICLES
     if head.capital and tail.lower_case:
         return tail.use is not Use.COMMON or len(tail.key) < 3 or tail.key in cues.KIND_WORDS
     return True
+
+
+def _are_whole_initials(passage: Passage, first: int, last: int) -> bool:
+    """R.I. is a state; "R I" and the start of R.I.P. are not."""
+    gap, words = passage.gap_before, passage.words
+    more_before = gap(first) == "." and len(words[first - 1].key) == 1
+    more_after = gap(last + 1) == "." and len(words[last + 1].key) == 1
+    return "." in gap(last) and not more_before and not more_after
 
 
 def _end_of_unknown(passage: Passage, first: int) -> int:

@@ -2,6 +2,7 @@
 
 from detectors.places import cues
 from detectors.places.gazetteer import Kind
+from detectors.places.offsets import UNITS, Offset, offset_ending
 from detectors.places.spelling import ARTICLES
 from detectors.places.spotting import APOSTROPHES, Span
 from detectors.places.vocabulary import Use
@@ -17,6 +18,7 @@ ELSEWHERE = 0.1  # "from Paris", "Paris-based", "French"
 _TOUCHING = frozenset((" ", "", "-", " #", "#", "_", "  ", "\u00a0")) | APOSTROPHES
 _CHAINING = frozenset((", ", ",", " ", ", #", " #", "., ", " (", "/", ",  ", "، ", " , ", ""))
 _LEADING_IN = cues.THE | cues.COMPASS | cues.OF | ARTICLES | cues.KIND_WORDS
+_OF_A_BODY = cues.OF | cues.PROVINCE_WORDS
 _KINDS: dict[str, Kind | None] = {
     **dict.fromkeys(cues.AREA_WORDS),
     **dict.fromkeys(cues.TOWN_WORDS, Kind.TOWN),
@@ -47,10 +49,13 @@ def read_wording(passage: Passage, spans: list[Span]) -> list[Span]:
         span.scene = BARE
         gap = passage.gap_before(span.first)
         span.chained = bool(kept) and gap in _CHAINING and span.first == end + 1
+        span.after_comma = span.chained and ("," in gap or "،" in gap)
+        if span.chained and not span.after_comma and span.name is kept[-1].name:
+            span.chained = False
         _read_before(passage, span)
         reach = _read_after(passage, span)
         if _is_worth_keeping(passage, span):
-            if span.chained and "," in gap:
+            if span.after_comma:
                 span.scene = kept[-1].scene
             kept.append(span)
             end = reach
@@ -58,14 +63,17 @@ def read_wording(passage: Passage, spans: list[Span]) -> list[Span]:
 
 
 def _is_worth_keeping(passage: Passage, span: Span) -> bool:
-    name = span.name
+    name, span.wording = span.name, span.evidence
     if name is None:
-        return span.introduced or (span.chained and span.evidence >= 0)
+        listed = span.after_comma or passage.gap_before(span.last + 1) == ", "
+        return span.introduced or (listed and span.evidence >= 0)
     lower_case = passage.words[span.first].lower_case and passage.words[span.last].lower_case
     if lower_case and span.first in passage.tagged:
         span.evidence -= (name.doubt + name.lower_case_doubt) / 2
     else:
         span.evidence -= name.lower_case_doubt if lower_case else name.doubt
+    if passage.gap_before(span.first).endswith("#") and span.last + 1 not in passage.tagged:
+        span.evidence += 0.5  # People tag places, and seldom a bare surname.
     if name.demonym:
         span.scene = _demonym_scene(passage, span)
     return span.evidence + name.options[0][0] > _HOPELESS
@@ -74,9 +82,10 @@ def _is_worth_keeping(passage: Passage, span: Span) -> bool:
 def _demonym_scene(passage: Passage, span: Span) -> float:
     """A Nigerian village is in Nigeria. French police may be anywhere."""
     after = passage.words[span.last + 1].key
-    if after in cues.KIND_WORDS or passage.words[span.last].key in cues.KIND_WORDS:
+    if span.introduced and span.kind is not None or after in cues.KIND_WORDS:
+        span.kind = None  # The kind word is about some other place.
         return IMPLIED
-    return ASIDE if after in cues.VENUES or after in cues.HAPPENINGS else ELSEWHERE
+    return ASIDE if after in cues.VENUES else ELSEWHERE
 
 
 def _before(passage: Passage, n: int) -> Word:
@@ -85,45 +94,72 @@ def _before(passage: Passage, n: int) -> Word:
 
 
 def _read_before(passage: Passage, span: Span) -> None:
-    n, head = span.first, passage.words[span.first]
-    word = _before(passage, n)
-    if _is_part_of_longer_name(passage, span, word):
-        return
-    locative = head.locative
-    # Walk back over "the northern town of".
-    while word.key in _LEADING_IN and span.first - n < 6:
+    word = _before(passage, span.first)
+    if word is NOTHING and not passage.words[span.first].locative:
+        if passage.gap_before(span.first) == ". " and _follows_title(passage, span):
+            span.evidence -= 2.0
+    elif not _is_part_of_longer_name(passage, span, word):
+        n, locative = _walk_back(passage, span)
+        _read_preposition(passage, span, n, locative)
+
+
+def _walk_back(passage: Passage, span: Span) -> tuple[int, bool]:
+    """Pass over "the northern town of". Say where that starts, and whether it means "in"."""
+    n, locative = span.first, passage.words[span.first].locative
+    while (word := _before(passage, n)).key in _LEADING_IN and span.first - n < 6:
         if word.key in _KINDS and (n < span.first or not word.key.isascii()):
-            span.kind, span.introduced = _KINDS[word.key], True
-            span.scene, locative = IMPLIED, locative or word.locative
+            if not (word.capital and _before(passage, n - 1).capital):  # Islamic State of ...
+                span.kind, span.introduced = _KINDS[word.key], True
+                span.scene, locative = IMPLIED, locative or word.locative
         elif word.key in cues.COMPASS:
             locative = True
         n -= 1
-        word = _before(passage, n)
-    direct = n == span.first or passage.words[span.first - 1].key not in cues.THE
     span.evidence += 1.2 * span.introduced
-    if locative or (word.key in cues.AT and (direct or head.capital)):
+    return n, locative
+
+
+def _read_preposition(passage: Passage, span: Span, n: int, locative: bool) -> None:
+    word, earlier = _before(passage, n), passage.words[n - 2]
+    direct = n == span.first or passage.words[span.first - 1].key not in cues.THE
+    if n < span.first and (offset := _offset(passage, span, n)):
+        span.evidence += 1.3
+        span.scene, span.offset, span.introduced = IMPLIED, offset, True
+    elif word.key in cues.FROM:
+        span.evidence += 0.6
+        span.scene = IMPLIED if earlier.key in UNITS else ELSEWHERE
+    elif earlier.key in cues.BRANCHED_GROUPS or word.key in cues.RECALLING:
+        span.scene = ELSEWHERE
+    elif locative or (word.key in cues.AT and (direct or passage.words[span.first].capital)):
         span.evidence += 1.3 if direct else 0.4
         span.scene = STATED
         span.introduced |= direct
-    elif word.key in cues.FROM:
-        span.evidence += 0.6
-        is_distance = _before(passage, n - 1).key in cues.DISTANCES
-        span.scene = STATED if is_distance else ELSEWHERE
     elif word.key in cues.ON or word.key in cues.HAPPENINGS:
         span.evidence += 0.3
         span.scene = IMPLIED
-    elif word.key in cues.SYMPATHY or _before(passage, n - 1).key in cues.SYMPATHY:
+    elif word.key in cues.SYMPATHY or earlier.key in cues.SYMPATHY:
         span.evidence += 1.0
+    elif n < span.first and word.capital and passage.words[n].key in _OF_A_BODY:
+        span.scene = ASIDE  # The Armed Forces of Ukraine.
+
+
+def _offset(passage: Passage, span: Span, n: int) -> Offset | None:
+    start = max(0, n - 6)
+    if any(word.key in UNITS or word.key.endswith("km") for word in passage.words[start:n]):
+        return offset_ending("".join(passage.parts[2 * start : 2 * span.first + 1]))
+    return None
+
+
+def _follows_title(passage: Passage, span: Span) -> bool:
+    before = passage.words[span.first - 1]
+    return before.capital and before.key in cues.TITLES
 
 
 def _is_part_of_longer_name(passage: Passage, span: Span, word: Word) -> bool:
     """Michael Jackson, Mr. Wilson, Boko Haram: take evidence away, and say whether any was."""
-    before = passage.words[span.first - 1]
-    titled = before.key in cues.TITLES and before.capital
-    if titled and passage.gap_before(span.first) in (" ", ". "):
-        span.evidence -= 2.0
-    elif not word.capital or word.key in _LEADING_IN or word.key in cues.PREPOSITIONS:
+    if not word.capital or word.key in _LEADING_IN or word.key in cues.PREPOSITIONS:
         return False
+    if word.key in cues.TITLES:
+        span.evidence -= 2.0
     elif word.use is Use.GIVEN_NAME:
         span.evidence -= 2.5
     elif span.chained or word.key in cues.HAPPENINGS:
@@ -161,6 +197,8 @@ def _call_it(span: Span, kind_word: str) -> None:
     span.evidence += 1.5
     if span.scene == BARE:
         span.scene = IMPLIED
+    elif span.scene == ELSEWHERE:  # People are "abducted from Chibok town", and write "from Leeds".
+        span.scene = BARE
 
 
 def _read_follower(passage: Passage, span: Span, word: Word) -> None:
@@ -169,6 +207,8 @@ def _read_follower(passage: Passage, span: Span, word: Word) -> None:
         span.evidence += evidence + 0.6 * (scene == STATED and span.last in passage.tagged)
         if span.scene != STATED or (scene == ELSEWHERE and word.key in cues.MISSIONS):
             span.scene = scene
+    elif span.name and span.name.code and word.key.isdigit() and len(word.key) < 5:
+        span.evidence -= 3  # AK-47; a postal code is longer.
     elif not word.capital:
         return
     elif word.key in cues.OUTLETS and span.scene != STATED:

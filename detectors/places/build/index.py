@@ -24,6 +24,8 @@ def keys_of(draft: Draft) -> dict[str, Filed]:
     keys: dict[str, Filed] = {}
     for name, filed in [(draft.name, Filed.OWN), *draft.names]:
         for key in _spellings(draft, _BRACKETS.sub("", name)):
+            if filed is Filed.ALIAS and name.isupper() and "." not in name:
+                continue  # Some code, of which nothing says that anybody uses it.
             keys[key] = min(filed, keys.get(key, filed))
     if draft.fame >= MAJOR:
         for key, filed in list(keys.items()):

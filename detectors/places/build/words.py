@@ -12,7 +12,7 @@ from wordfreq import get_frequency_dict  # type: ignore[import-not-found, unused
 from detectors.places.build.draft import Draft
 from detectors.places.build.index import MAJOR, keys_of
 from detectors.places.build.sources import geonames, package_file
-from detectors.places.gazetteer import Filed
+from detectors.places.gazetteer import Filed, Kind
 from detectors.places.spelling import fold
 from detectors.places.tables import pack, write_columns
 from detectors.places.vocabulary import Usage, Use
@@ -58,7 +58,7 @@ def _home_languages(drafts: list[Draft]) -> dict[str, set[str]]:
     }
     languages = defaultdict(set)
     for draft in drafts:
-        if draft.fame >= MAJOR:
+        if draft.fame >= MAJOR and draft.kind in (Kind.TOWN, Kind.COUNTRY):
             for key, filed in keys_of(draft).items():
                 if filed <= Filed.OWN or not key.isascii():
                     languages[key] |= spoken.get(draft.country, set())
