@@ -13,8 +13,9 @@ from stream.readers import limits
 
 _DATA_SUFFIXES = {".csv", ".tsv", ".json", ".jsonl", ".ndjson"}
 _PIECE_BYTES = 1 << 20
-_CELL_COLUMN = re.compile(rb' r="([A-Z]{1,3})\d')
-_ROW_NUMBER = re.compile(rb'row r="(\d{1,9})"[^>]{0,300}[^/]>')
+# Tags that close themselves are only formatting, and are not loaded.
+_CELL_COLUMN = re.compile(rb' r="([A-Z]{1,3})\d[^>/]{0,300}>')
+_ROW_NUMBER = re.compile(rb'row r="(\d{1,9})"[^>/]{0,300}>')
 
 
 def whole_archive(name: str, chunks: Iterable[bytes]) -> bytes:

@@ -8,13 +8,13 @@ import csv
 import io
 import itertools
 import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from typing import Any
 
 import polars as pl
 
-from detectors.errors import InputError
 from stream.readers import limits
-from stream.readers.files import Input, whole_lines
+from stream.readers.files import Input, not_utf8, whole_lines
 from stream.readers.rejects import OnBad, Rejected
 from stream.readers.sheets import LINE, Sheet, find_header
 
@@ -33,6 +33,8 @@ class CsvSheet(Sheet):
         guesses = [_guess(top, separator, expect) for separator in SEPARATORS]
         _, self.separator, header, self._header_lines = max(guesses, key=lambda guess: guess[0])
         super().__init__(source.name, header)
+        # As typed by hand: "id, date, text".
+        self._padded = len(header) > 1 and all(cell.startswith(" ") for cell in header[1:])
 
     def _blocks(self, wanted: Sequence[str], on_bad: OnBad) -> Iterator[pl.DataFrame]:
         picks = {name: self.columns.index(name) for name in wanted}
@@ -61,7 +63,7 @@ class CsvSheet(Sheet):
         self, text: str, line: int, picks: dict[str, int]
     ) -> tuple[pl.DataFrame, str] | None:
         """The rows and the unfinished rest, or None unless every row is well formed."""
-        if len(self.columns) not in range(2, _WIDEST_FOR_POLARS):
+        if self._padded or len(self.columns) not in range(2, _WIDEST_FOR_POLARS):
             return None
         lines = pl.Series([text[:-1]]).str.split("\n").explode()
         quotes = lines.str.count_matches('"', literal=True).cum_sum()
@@ -107,7 +109,7 @@ class CsvSheet(Sheet):
         start = 0
         while start < len(lines):
             following = (lines[index] for index in range(start, len(lines)))
-            reader = csv.reader(following, delimiter=self.separator, strict=True)
+            reader = self._reader(following)
             try:
                 cells = next(reader)
             except csv.Error:
@@ -123,11 +125,16 @@ class CsvSheet(Sheet):
                 yield from ((index, self._alone(lines[index])) for index in range(start, end))
             start = end
 
+    def _reader(self, lines: Iterable[str]) -> Any:
+        return csv.reader(
+            lines, delimiter=self.separator, skipinitialspace=self._padded, strict=True
+        )
+
     def _alone(self, line: str) -> list[str] | str:
         if len(line) > limits.MAX_RECORD_BYTES:
             return f"the row is longer than {limits.MAX_RECORD_BYTES:,} bytes"
         try:
-            return next(csv.reader([line], delimiter=self.separator, strict=True))
+            return next(self._reader([line]))
         except csv.Error:
             if line.count('"') % 2:
                 return "a quotation mark is not closed"
@@ -149,20 +156,11 @@ def _decode(name: str, chunk: bytes, line: int) -> str:
     try:
         return chunk.decode()
     except UnicodeDecodeError as error:
-        raise _not_utf8(name, line + chunk.count(b"\n", 0, error.start)) from None
-
-
-def _not_utf8(name: str, line: int) -> InputError:
-    return InputError(
-        f"{name} is not UTF-8 text (see line {line}). Name its encoding: usually "
-        "--encoding cp1252 for Excel's CSV, or --encoding utf-16 for its Unicode text."
-    )
+        raise not_utf8(name, line + chunk.count(b"\n", 0, error.start)) from None
 
 
 def _top_lines(source: Input) -> list[str]:
     head = source.head[: source.head.rfind(b"\n") + 1] or source.head[: limits.MAX_RECORD_BYTES]
-    if b"\0" in head[:100]:
-        raise _not_utf8(source.name, 1)
     return io.StringIO(_decode(source.name, head, 1), newline="\n").readlines()
 
 

@@ -17,24 +17,30 @@ def with_day_order(
 
     If none does, the format's `usual` order applies. Without one, the file is refused.
     """
+    blocks = iter(blocks)
     order: Order | None = None
-    held: list[pl.DataFrame] = []
     for block in blocks:
+        held = [block]
         if column and not order:
             dates = _year_last(block, column)[column]
             order = order_shown_by(dates)
-            if not order and (held or any(map(is_ambiguous, dates))):
-                held.append(block)
-                if sum(map(len, held)) <= limits.MAX_UNSETTLED_ROWS:
-                    continue
-                order = usual or _refuse(name, held.pop(0), column)
-                block = held.pop()
-        yield from ((earlier, order) for earlier in held)
-        held.clear()
-        yield block, order
-    if held and column:
-        order = usual or _refuse(name, held[0], column)
-        yield from ((earlier, order) for earlier in held)
+            if not order and any(map(is_ambiguous, dates)):
+                order = _look_ahead(blocks, column, held) or usual or _refuse(name, block, column)
+        yield from ((each, order) for each in held)
+
+
+def _look_ahead(
+    blocks: Iterator[pl.DataFrame], column: str, held: list[pl.DataFrame]
+) -> Order | None:
+    """Move blocks to `held` until one shows the order."""
+    rows = 0
+    for block in blocks:
+        held.append(block)
+        rows += len(block)
+        order = order_shown_by(_year_last(block, column)[column])
+        if order or rows > limits.MAX_UNSETTLED_ROWS:
+            return order
+    return None
 
 
 def _year_last(block: pl.DataFrame, column: str) -> pl.DataFrame:

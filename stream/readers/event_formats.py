@@ -140,7 +140,9 @@ def event_columns(columns: tuple[str, ...]) -> tuple[Format, dict[str, str]]:
     present = set(map(bare, columns))
 
     def fit(format: Format) -> int:
-        return len(present.intersection(map(bare, format.columns.values())))
+        shared = len(present.intersection(map(bare, format.columns.values())))
+        # RAND's names are everyday words, so only all of them together vouch for its dates.
+        return 0 if format is RAND and shared < len(RAND.columns) else shared
 
     format = max(_FORMATS, key=fit)
     found = match_columns(columns, _spellings(format))

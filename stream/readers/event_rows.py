@@ -9,11 +9,11 @@ import polars as pl
 
 from detectors.event_table import SCHEMA
 from detectors.records import derive_id
-from stream.readers import limits
 from stream.readers.event_cells import BOUNDS, MISSING, parser_for
 from stream.readers.event_formats import FIELDS, Format
 from stream.readers.ids import AS_A_NUMBER, restore_id
-from stream.readers.times import Order, parse_date
+from stream.readers.limits import MAX_TEXT_CHARS
+from stream.readers.times import DateParts, Order, is_ambiguous, parse_date
 
 _MAX_ID_CHARS = 200
 # A GTD id ends in a serial number from 0001, so this is 1.97E+11 written out in full.
@@ -105,7 +105,7 @@ class Converter:
     def _dates(
         self, text: pl.DataFrame, typed: Mapping[str, pl.Series], order: Order | None
     ) -> dict[str, pl.Series]:
-        dates = self._meanings(text["date"], partial(_event_date, order))
+        dates = self._meanings(text["date"], partial(_event_date, order, self._format.usual_order))
         parts = {}
         for index, name in enumerate(_DATE_PARTS):
             meanings = {written: date and date[index] for written, date in dates.items()}
@@ -120,16 +120,15 @@ class Converter:
             month=pl.when(pl.col(known_to).ne_missing("year")).then(month),
             day=pl.when(pl.col(known_to).is_null() & month.is_not_null()).then(day),
         )
-        size = pl.sum_horizontal(pl.col(*_TEXTS, "exercise").str.len_bytes())
+        size = pl.sum_horizontal(pl.col(*_TEXTS, "exercise").str.len_chars())
         only_an_id = pl.all_horizontal(pl.col(list(SCHEMA)[1:]).is_null()) & several_columns
+        last_day = pl.date(year.fill_null(2000), month, 1).dt.days_in_month()
+        id_length = pl.col("id").str.len_chars()
         checks = {
-            "its month has no such day": day
-            > pl.date(year.fill_null(2000), month, 1).dt.days_in_month(),
+            "its month has no such day": day > last_day,
             "its version is not one that this Tocsin reads": pl.col("version") != "1",
-            f"its id is longer than {_MAX_ID_CHARS} characters": pl.col("id").str.len_chars()
-            > _MAX_ID_CHARS,
-            f"its text is longer than {limits.MAX_TEXT_CHARS:,} bytes": size
-            > limits.MAX_TEXT_CHARS,
+            f"its id is longer than {_MAX_ID_CHARS} characters": id_length > _MAX_ID_CHARS,
+            f"its text is longer than {MAX_TEXT_CHARS:,} characters": size > MAX_TEXT_CHARS,
             "it says nothing of an event": only_an_id,
         }
         for failed in table.select(**checks):
@@ -161,24 +160,19 @@ class Converter:
 
 def _decimal_mark_in(text: pl.DataFrame) -> str | None:
     """Coordinates show it, and so does a toll whose fraction is not of three digits."""
+    points = pl.concat(text[name].drop_nulls().head(100) for name in ("lat", "lon"))
+    tolls = pl.concat(text[name].unique() for name in ("killed", "wounded"))
     marks = pl.concat(
-        [
-            text[name].drop_nulls().head(100).str.extract(r"^-?\d+([.,])\d+$")
-            for name in ("lat", "lon")
-        ]
-        + [
-            text[name].unique().str.extract(r"^\d+([.,])(\d\d?|\d{4,})$")
-            for name in ("killed", "wounded")
-        ]
+        [points.str.extract(r"^-?\d+([.,])\d+$"), tolls.str.extract(r"^\d+([.,])(\d\d?|\d{4,})$")]
     )
     shown = marks.drop_nulls().unique()
     return str(shown[0]) if len(shown) == 1 else None
 
 
-def _event_date(order: Order | None, text: str) -> tuple[int, int | None, int | None] | None:
+def _event_date(order: Order | None, usual: Order | None, text: str) -> DateParts | None:
     if text.lower() in ("unknown", "-9", "-99"):
         return None
-    date = parse_date(text, order)
+    date = parse_date(text, order or (usual if usual and is_ambiguous(text) else None))
     low, high = BOUNDS["year"]
     if not low <= date[0] <= high:
         raise ValueError(f"the year {date[0]} is not between {low} and {high}")

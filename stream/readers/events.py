@@ -20,9 +20,12 @@ from stream.readers.files import Input, open_input
 from stream.readers.json_records import decode_file, enclosed, load_object
 from stream.readers.rejects import RECORD_ERRORS, OnBad, Rejected, explain, usable
 from stream.readers.sheets import LINE, reject_row
+from stream.readers.spellings import with_one_spelling
 from stream.readers.tables import as_text, open_sheet
 from stream.readers.times import day_exists
 
+BLOCK_ROWS = 20_000
+BATCH_EVENTS = 5_000
 _HXL_TAG = r"^\s*#[a-z]\w*(\s*\+\w+)*\s*$"
 
 Numbered = list[tuple[int, Event]]
@@ -50,7 +53,8 @@ def events_from(source: Input, on_bad: OnBad) -> Iterator[list[Event]]:
     if source.is_json:
         decode = partial(_decode, longest=limits.MAX_PAGE_BYTES, twins=Counter())
         return usable(source.name, "events", partial(decode_file, source, decode), on_bad)
-    return map(_as_events, _table_blocks(source, on_bad))
+    blocks = _table_blocks(source, on_bad)
+    return (_as_events(part) for block in blocks for part in block.iter_slices(BATCH_EVENTS))
 
 
 def read_event_table(path: Path, on_bad: OnBad, *, encoding: str | None = None) -> pl.DataFrame:
@@ -60,7 +64,7 @@ def read_event_table(path: Path, on_bad: OnBad, *, encoding: str | None = None) 
             blocks = list(map(to_table, events_from(source, on_bad)))
         else:
             blocks = [block.select(*SCHEMA) for block in _table_blocks(source, on_bad)]
-    return pl.concat(blocks).filter(pl.col("id").is_last_distinct()).rechunk()
+    return with_one_spelling(pl.concat(blocks).filter(pl.col("id").is_last_distinct()).rechunk())
 
 
 def _as_events(table: pl.DataFrame) -> list[Event]:
@@ -81,7 +85,7 @@ def _convert_table(source: Input, on_bad: OnBad) -> Iterator[pl.DataFrame]:
     format, columns = event_columns(tuple(sheet.columns))
     # Spreadsheets separate with semicolons where the comma is taken for decimals.
     converter = Converter(format, columns, "," if sheet.separator == ";" else None, Counter())
-    blocks = sheet.blocks(list(dict.fromkeys(columns.values())), on_bad)
+    blocks = sheet.blocks(list(dict.fromkeys(columns.values())), on_bad, BLOCK_ROWS)
     dated = with_day_order(source.name, _untagged(blocks), columns.get("date"), format.usual_order)
     for block, order in dated:
         table, faults = converter.convert(block.select(**columns), order)

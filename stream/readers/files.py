@@ -22,6 +22,7 @@ CHUNK_BYTES = 1 << 19
 PIPE_PATIENCE_SECONDS = 0.02
 
 _ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+_LINE_END = re.compile(rb"\r\n?")
 _JSON_DOCUMENT = re.compile(rb'\s*(\[\s*([{\[\]]|\Z)|\{[ \t]*\n|\{[^\n]*[,\[{]\n[ \t]+["{])')
 # The first lines may be damaged, as when a file was cut out of a longer one.
 _JSON_LINES = re.compile(rb'\s*(\{|([^\n]*\n){1,3}\{ ?")')
@@ -76,7 +77,16 @@ def _recognise(name: str, chunks: Iterator[bytes], encoding: str | None) -> Inpu
     head = _first_line_or_more(chunks).removeprefix(codecs.BOM_UTF8)
     if not head.strip():
         raise InputError(f"{name} is empty.")
+    if head.count(b"\0", 0, 16) > 3:
+        raise not_utf8(name, 1)
     return Input(name, _form(head), head, itertools.chain([head], chunks))
+
+
+def not_utf8(name: str, line: int) -> InputError:
+    return InputError(
+        f"{name} is not UTF-8 text (see line {line}). Name its encoding: usually "
+        "--encoding cp1252 for Excel's CSV, or --encoding utf-16 for its Unicode text."
+    )
 
 
 def _form(head: bytes) -> Form:
@@ -168,7 +178,7 @@ def _with_plain_line_ends(chunks: Iterable[bytes]) -> Iterator[bytes]:
     for chunk in chunks:
         rest = chunk.removeprefix(b"\n") if split_pair else chunk
         split_pair = chunk.endswith(b"\r")
-        yield rest.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in rest else rest
+        yield _LINE_END.sub(b"\n", rest) if b"\r" in rest else rest
 
 
 def whole_lines(chunks: Iterable[bytes], longest: int) -> Iterator[bytes]:

@@ -9,7 +9,7 @@ MB = 1_000_000
 MAX_RECORD_BYTES = 800_000
 # One JSON value in a file, which may be a whole page of results from an API.
 MAX_PAGE_BYTES = 32 * MB
-# A post's text, or one cell of an event. X's longest posts have 25,000 characters.
+# A post's text, or all of an event's. X's longest posts have 25,000 characters.
 MAX_TEXT_CHARS = 100_000
 MAX_COLUMNS = 5_000
 # A table's header must be among its first rows.

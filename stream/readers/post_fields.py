@@ -115,9 +115,9 @@ def _time(fields: dict[str, Any], needed: bool, order: Order | None) -> datetime
 def _id(value: object) -> str | None:
     if isinstance(value, bool | list | dict):
         raise ValueError(f"{shown(value)} is not an id")
-    if value is None or (isinstance(value, float) and abs(value) >= 2**53):
-        return None
-    return restore_id(str(value).strip()) or None
+    if isinstance(value, float):  # Past 2**53, a float has lost the id's last digits.
+        return restore_id(str(value)) if abs(value) < 2**53 else None
+    return None if value is None else str(value) or None
 
 
 def _author(value: object) -> str | None:

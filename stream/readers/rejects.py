@@ -53,5 +53,5 @@ def usable(
             found = True
             yield batch
     if not found:
-        cause = f"Line {first_bad[0].where}: {first_bad[0].reason}" if first_bad else "It has none"
+        cause = f"Line {first_bad[0].where}: {first_bad[0].reason}" if first_bad else "No rows"
         raise InputError(f"{name} holds no usable {wanted}. {cause}.")

@@ -89,9 +89,9 @@ def parse_date(text: str, order: Order | None = None) -> DateParts:
     lowered = re.sub(r"(-00)+$", "", text.lower()) if len(text) <= _LONGEST else ""
     for pattern in _WITHOUT_DAY:
         if match := pattern.fullmatch(lowered):
-            month = match["month"] and _month(match["month"])
+            month = _month(match["month"]) if match["month"] else None
             if month is None or month in range(1, 13):
-                return int(match["year"]), month and int(month), None
+                return int(match["year"]), month, None
     moment = parse_time(text, order)
     return moment.year, moment.month, moment.day
 

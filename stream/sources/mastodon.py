@@ -8,6 +8,7 @@ import msgspec
 import structlog
 from yarl import URL
 
+from detectors.records import Post
 from stream.readers.platforms.mastodon import Status, deletion, to_post
 from stream.sources.fetch import body_of
 from stream.sources.intake import Intake
@@ -61,7 +62,8 @@ class Mastodon(Source):
                 async with session.get(url, params=query, headers=self._auth) as response:
                     page = msgspec.json.decode(await body_of(response), type=list[msgspec.Raw])
             except (aiohttp.ClientResponseError, ValueError) as error:
-                return log.warning("a gap stays open", source=self.name, why=describe(error))
+                log.warning("a gap stays open", source=self.name, why=describe(error))
+                return
             for status in reversed(page):
                 with intake.skipping_bad():
                     await self._take(b"update", bytes(status), intake)
@@ -71,16 +73,20 @@ class Mastodon(Source):
 
     async def _take(self, event: bytes, data: bytes, intake: Intake) -> None:
         if event == b"delete":
-            return await intake.put([deletion(self._id(data.decode()), datetime.now(UTC))])
-        if event not in (b"update", b"status.update"):
-            return await intake.put()
-        status = msgspec.json.decode(data, type=Status)
+            await intake.put([deletion(self._id(data.decode()), datetime.now(UTC))])
+        elif event in (b"update", b"status.update"):
+            status = msgspec.json.decode(data, type=Status)
+            await intake.put(self._posts(status), str(status.id) if event == b"update" else None)
+        else:
+            await intake.put()
+
+    def _posts(self, status: Status) -> list[Post]:
         post = to_post(status)
         # A deletion names only this server's id, so the post keeps that id and not its `uri`.
         post.id = self._id(post.id)
         post.repost_of = post.repost_of and self._id(post.repost_of)
         wanted = status.visibility == "public" and self._statuses.claim(status.uri or post.id, self)
-        await intake.put([post] if wanted else [], str(status.id) if event == b"update" else None)
+        return [post] if wanted else []
 
     def _id(self, local_id: str) -> str:
         return f"{self._url.host}/{local_id}"

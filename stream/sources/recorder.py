@@ -73,9 +73,10 @@ class Recorder:
         """Record what the topic holds or, with `follow`, what it gets from now on."""
         batches = self._records(topic, follow)
         if topic is POSTS and not follow:
-            return await self._write_by_time(batches)
-        async for records in batches:
-            self._write(self._lines(records))
+            await self._write_by_time(batches)
+        else:
+            async for records in batches:
+                self._write(self._lines(records))
 
     async def _records(self, topic: Topic, follow: bool) -> AsyncIterator[list[Any]]:
         from stream.transport.kafka import read_topic

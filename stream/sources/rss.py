@@ -51,7 +51,8 @@ class Rss(Source):
         ):
             body = await body_of(response)
         if response.status == 304:
-            return await intake.put()
+            await intake.put()
+            return
         entries = await asyncio.to_thread(_parse, body, response.headers.get("Content-Type", ""))
         listed = {self._id(entry): entry for entry in entries}
         seen, now = set(cursor.seen), datetime.now(UTC)

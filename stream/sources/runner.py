@@ -2,6 +2,7 @@
 
 import asyncio
 import time
+from contextlib import closing
 
 from stream.services import Services, SourceHealth
 from stream.settings import Settings
@@ -26,11 +27,8 @@ MISSED_POLLS = 3
 
 def check_sources(settings: Settings) -> None:
     """Raise InputError for a source that cannot work. Nothing is contacted."""
-    store = Store(":memory:")
-    try:
+    with closing(Store(":memory:")) as store:
         build_sources(settings, store)
-    finally:
-        store.close()
 
 
 async def run_sources(services: Services) -> None:
@@ -70,7 +68,8 @@ class Follower:
                 describe(error), halted=isinstance(error, PausedError | StoppedError)
             )
             if isinstance(error, StoppedError):
-                return self.stopped.set()
+                self.stopped.set()
+                return
             if time.monotonic() - started > STEADY_SECONDS:
                 backoff = Backoff()
             wait = error.seconds if isinstance(error, PausedError) else backoff.after(error)

@@ -1,5 +1,7 @@
 """One value that a source keeps across restarts."""
 
+from typing import Any
+
 import msgspec
 
 from detectors.errors import InputError
@@ -10,7 +12,7 @@ VERSION = 1
 
 class _Stored(msgspec.Struct):
     version: int
-    value: str | None = None
+    value: Any = None
 
 
 class SavedState:
@@ -20,7 +22,7 @@ class SavedState:
         stored = msgspec.json.decode(saved, type=_Stored) if saved else _Stored(VERSION)
         if stored.version > VERSION:
             raise InputError(f"The state of {self._key} was saved by a newer Tocsin; upgrade.")
-        self.value = stored.value
+        self.value: str | None = stored.value
 
     def save(self, value: str | None) -> None:
         if value != self.value:

@@ -80,7 +80,8 @@ class Watch:
         while True:
             try:
                 await announce([alert])
-                return self._saved.save(silence)
+                self._saved.save(silence)
+                return
             except Exception as error:
                 log.warning("cannot raise a source alert", error=type(error).__name__)
                 await asyncio.sleep(CHECK_SECONDS)

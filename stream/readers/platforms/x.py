@@ -124,13 +124,9 @@ def _post(tweet: _Tweet, included: dict[str, _Tweet]) -> Post:
         created_at=parse_time(tweet.created_at) if tweet.created_at else _time_in(tweet.key),
         author=(tweet.user.key if tweet.user else str(tweet.author_id or "")) or None,
         source=SOURCE,
-        url=link(tweet.key),
+        url=f"https://x.com/i/web/status/{tweet.key}",
         repost_of=original.first_id if original else None,
     )
-
-
-def link(post_id: str) -> str:
-    return f"https://x.com/i/web/status/{post_id}"
 
 
 def _deleted(deletion: _Deletion) -> list[Post]:

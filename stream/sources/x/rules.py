@@ -13,7 +13,7 @@ MOST_RULES = 1_000
 # X matches whole words and has no wildcard, so a stem is spelled out with its usual endings.
 # Forms that are not words match nothing, and so cost nothing.
 _ENDINGS = {
-    "en": "s e es ed ing ings er ers ion ions y ies st sts des sion sions ped ping",
+    "en": "s ed ing er ers",
     "de": "e en er t te ten ung",
     "es": "s o a os as es ado ados ada adas aron ó ión",
     "fr": "s e es é és ée ées ent ion",
@@ -21,6 +21,24 @@ _ENDINGS = {
     "pt": "s o a os as ado ados ada ou ão",
     "ru": "а ы и е у о ом ов ам ли ий ие ой ая",
     "tr": "ı i u ü a e da de lar ler dı di",
+}
+# English stems that end like this take other endings.
+_ENGLISH_ENDINGS = {
+    "at": "e es ed ing ion ions",
+    "us": "e es ed ing",
+    "sabotage": "s d",
+    "massacre": "s d",
+    "explo": "de des ded sion sions",
+    "casualt": "y ies",
+    "militar": "y ies",
+    "terror": "ism",
+    "jihadi": "s st sts",
+    "nap": "s ped ping pings",
+    "duct": "s ed ing ion ions",
+    "bombard": "s ed ing ment",
+    "son": "ist ists",
+    "sh": "es ed ing",
+    **dict.fromkeys(("e", "a", "er", "or", "ing", "ion", "nt", "st"), "s"),
 }
 
 
@@ -57,10 +75,16 @@ def _check(setting: str, given: Iterable[str], known: set[str]) -> None:
 
 def _terms(keyword: Keyword, language: str) -> Iterator[str]:
     words = " ".join(keyword.written.lower().replace('"', " ").split())
-    endings = _ENDINGS.get(language, "").split() if words.endswith("*") else []
-    for ending in ("", *endings):
-        term = words.removesuffix("*") + ending
+    stem = words.removesuffix("*")
+    for ending in ("", *(_endings(stem, language) if stem != words else ())):
+        term = stem + ending
         yield term if term.isalpha() else f'"{term}"'
+
+
+def _endings(stem: str, language: str) -> list[str]:
+    special = _ENGLISH_ENDINGS if language == "en" else {}
+    fitting = (endings for tail, endings in special.items() if stem.endswith(tail))
+    return next(fitting, _ENDINGS.get(language, "")).split()
 
 
 def _groups(terms: Iterable[str], longest: int) -> Iterator[str]:

@@ -61,7 +61,8 @@ class X(Source):
             payload = load_object(line, MAX_PAGE_BYTES) if line else {}
             self._budget.spend(payload)
             if "errors" in payload and "data" not in payload:  # It is about to disconnect.
-                return log.warning("X sent an error", error=str(payload["errors"])[:300])
+                log.warning("X sent an error", error=str(payload["errors"])[:300])
+                return
             posts = parse(payload)
         await intake.put(posts, None if self._gap_is_open else str(int(time.time())))
         self._budget.check()
