@@ -21,6 +21,9 @@ LEAST_ATTACKS = 5
 NEARLY_WHOLE = 0.9  # A quarter recorded this far counts as whole.
 BUSY = 20  # Where quarters hold this many events, an empty one is a hole in the record.
 STRAYS = 10  # Fewer events than this, years after all others, are taken for wrong dates.
+# The GTD's perpetrators who are known but have no entry. That is no node for a network, but it is
+# a series of attributed attacks, like "Gunmen", and is forecast as one.
+GTD_OTHER = "Other"
 
 _GROUP_COLUMNS = ("group", "group2", "group3")
 _DETAILS = ("country", "city", "target_type", "weapon_type")
@@ -67,7 +70,7 @@ def from_events(events: pl.DataFrame, until: int | None = None) -> Activity:
     last_day = placed.filter(quarter=last).select(pl.max("latest_day")).item()
     groups = _by_group(dated.filter(pl.col("year") >= first // 4))["group"].unique().sort()
     activity = _tabulate(dated, groups.to_list(), first, last, last_day, notes)
-    require_quarters(int(activity.recorded.sum()), LEAST_QUARTERS)
+    require_quarters(activity.recorded[-ACTIVE:], LEAST_QUARTERS)
     if activity.attacks.height < LEAST_ATTACKS or not activity.rows_listed().size:
         raise TooLittleHistory(
             f"A forecast needs at least {LEAST_ATTACKS} dated attacks by named groups, one of them"
@@ -79,14 +82,21 @@ def from_events(events: pl.DataFrame, until: int | None = None) -> Activity:
 def over_span(events: pl.DataFrame, groups: list[str], first: int, last: int) -> Activity:
     """These groups' activity over given quarters, each group listed throughout."""
     activity = _tabulate(_dated(events, last), groups, first, last, DAYS, [])
+    if not activity.recorded[-1]:
+        stop = quarter_name(first + int(np.flatnonzero(activity.recorded)[-1]))
+        raise TooLittleHistory(
+            f"The events stop in {stop}, before the ties do. Try --until {stop}."
+        )
     activity.listed[:] = True
     return activity
 
 
-def require_quarters(have: int, need: int) -> None:
-    if have < need:
+def require_quarters(recorded: Flags, need: int) -> None:
+    if (have := int(recorded.sum())) < need:
+        holes = "" if recorded.all() else f" The other {len(recorded) - have} hold no event at all."
         raise TooLittleHistory(
-            f"This forecast needs {need} quarters ({need // 4} years) of history; there are {have}."
+            f"This forecast needs {need} quarters ({need // 4} years) of recent history;"
+            f" there are {have}.{holes}"
         )
 
 
@@ -139,7 +149,7 @@ def _by_group(dated: pl.DataFrame) -> pl.DataFrame:
     parts = []
     for n, column in enumerate(_GROUP_COLUMNS):
         fresh = [pl.col(column).ne_missing(pl.col(earlier)) for earlier in _GROUP_COLUMNS[:n]]
-        named = dated.filter(known_group(column), *fresh)
+        named = dated.filter(known_group(column) | (pl.col(column) == GTD_OTHER), *fresh)
         parts.append(named.select(pl.exclude(_GROUP_COLUMNS), group=column))
     return pl.concat(parts)
 
@@ -157,7 +167,9 @@ def _tabulate(
     year_end = pl.when(pl.col("year") * 4 <= last).then(
         (pl.col("year") * 4 + 3).clip(upper_bound=last) - first
     )
-    seen = tally(named.with_columns(pl.col("at").fill_null(year_end)), pl.len(), shape)
+    # As at the present, a forecast in a past quarter knows nothing after `last_day`.
+    known_by = (pl.col("at") + (pl.col("day") > last_day)).fill_null(year_end)
+    seen = tally(named.with_columns(at=known_by), pl.len(), shape)
     if monthless := dated.filter(pl.col("year") >= first // 4)["at"].null_count():
         notes = [*notes, f"Events in no quarter, as their month is unknown: {monthless:,}."]
     recorded = _recorded(np.bincount(events["at"].to_numpy(), minlength=shape[1]).tolist())

@@ -14,10 +14,11 @@ from batch.forecast.wavelet import Floats
 Inputs = Literal["all", "no wavelet", "decayed"]
 
 TRAINING_QUARTERS = 80
+MOST_CASES = 60_000  # About twice what the whole GTD gives. Thirty slopes need no more.
 HALF_LIFE = 24  # Quarters until a training case counts half.
-MINOR_WEIGHT = 0.25  # One-off groups are most of the cases, and the least of the risk.
-RIDGE = 5.0
-DRIFT_RIDGE = 20.0
+MINOR_WEIGHT = 0.1  # One-off groups are most of the cases, and the least of the risk.
+RIDGE = 60.0  # Strong, so that a file of one country or one group is not overfitted.
+DRIFT_RIDGE = 80.0
 RATE_SHARE = 0.15  # The two-year rate has nothing fitted, so it steadies years of upheaval.
 
 _STEPS = np.arange(1, AHEAD + 1)
@@ -27,6 +28,8 @@ def forecast(activity: Activity, cases: Cases, origin: int, inputs: Inputs = "al
     """Risk with the axes (case at `origin`, quarter ahead), from what was known at `origin`."""
     age = origin - cases.origin
     past = np.flatnonzero((age > 0) & (age <= TRAINING_QUARTERS))
+    if len(past) > MOST_CASES:
+        past = np.sort(np.random.default_rng(0).choice(past, MOST_CASES, replace=False))
     target = cases.origin[past, None] + _STEPS
     known = (target <= activity.whole_by(origin)) & activity.recorded[target.clip(max=origin)]
     attacked = activity.counts[cases.row[past, None], target.clip(max=origin)] > 0

@@ -63,7 +63,7 @@ def blended(default: Floats, published: Floats, truth: Floats, years: Floats) ->
     prior = np.log(default / (1 - default))
     pull, risk = (published - default)[:, None], default.copy()
     for year in np.unique(years):
-        slope = calibrated.fit_logistic(pull, truth > 0, (years < year).astype(float), prior)
+        slope = calibrated.fit_logistic(pull, truth > 0, (years < year) * 1.0, prior, ridge=1)
         risk[years == year] = calibrated.sigmoid(prior + pull @ slope)[years == year]
     return risk
 

@@ -5,6 +5,7 @@ that end on that same day of each quarter: the last window is as whole as any ot
 model learns from the past how far ahead the calendar quarters then lie.
 """
 
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -27,6 +28,7 @@ from batch.forecast.quarters import AHEAD
 from batch.forecast.wavelet import Floats
 
 CYCLE_WINDOW = 32  # Quarters that the wavelet sees.
+CYCLE_GAIN = 4  # Lets a clear cycle outweigh the ridge penalty in a short history.
 SHORT_CYCLE = 6  # Periods up to this many quarters are seasons; longer ones are campaigns.
 
 
@@ -48,14 +50,16 @@ def describe(activity: Activity, ties: Floats | None = None) -> Cases:
     past = _Windows(activity)
     row, origin = np.nonzero(activity.listed & (past.exposure > 0))
 
-    def per_case(arrays: list[Floats]) -> Floats:
-        picked = [np.broadcast_to(array, past.shape)[row, origin] for array in arrays]
-        return np.stack(picked, axis=1, dtype=np.float32)
+    def per_case(arrays: Iterable[Floats]) -> Floats:
+        picked = [
+            np.broadcast_to(one, past.shape)[row, origin].astype(np.float32) for one in arrays
+        ]
+        return np.stack(picked, axis=1)
 
     context = [per_case(_own_record(past)), per_case(_surroundings(past))]
     if ties is not None:
         logged = np.log1p(ties)
-        context.append(per_case(list((logged - past.mean(logged, 8)).swapaxes(0, 1))))
+        context.append(per_case((logged - past.mean(logged, 8)).swapaxes(0, 1)))
     rate = trailing_sum(past.attacked, 8) / trailing_sum(past.exposure, 8).clip(1)
     recent = trailing_sum(past.counts, ACTIVE)[row, origin]
     return Cases(
@@ -106,7 +110,7 @@ class _Windows:
         return np.take_along_axis(values, self.last_attack, axis=1)
 
 
-def _own_record(past: _Windows) -> list[Floats]:
+def _own_record(past: _Windows) -> Iterator[Floats]:
     """Days and months with an attack tell a campaign from one night of twenty bombs."""
     day = pl.col("day")
     days = past.tally(day.n_unique())
@@ -117,27 +121,25 @@ def _own_record(past: _Windows) -> list[Floats]:
     clock = past.exposure.cumsum()
     silence = clock - clock[past.last_attack] + 1 - past.at_last_attack(last_day)
     alive = (past.attacked.cumsum(axis=1) > 0) * past.exposure
-    return [
-        past.attacked,
-        last_day,
-        np.log(silence + 0.1),
-        np.log1p(silence),
-        np.log1p(decayed_sum(last_weeks, 1 / 3)),
-        np.log(past.mean(fortnights, 0.7) + 0.05),
-        *(np.log(past.mean(part, life) + 0.02) for part in (days, months) for life in (2, 8)),
-        np.log(past.mean(past.counts, 4) + 0.02),
-        np.log1p(alive.cumsum(axis=1).clip(max=60)),
-        (decayed_sum(past.attacked, 8) + 0.25) / (decayed_sum(alive, 8) + 1),
-        np.log((decayed_sum(months, 4) + 0.1) / (decayed_sum(alive, 4) + 1)),
-        (trailing_sum(past.attacked, 40) == 1).astype(float),
-    ]
+    yield past.attacked
+    yield last_day
+    yield np.log(silence + 0.1)
+    yield np.log1p(silence)
+    yield np.log1p(decayed_sum(last_weeks, 1 / 3))
+    yield np.log(past.mean(fortnights, 0.7) + 0.05)
+    yield from (np.log(past.mean(part, life) + 0.02) for part in (days, months) for life in (2, 8))
+    yield np.log(past.mean(past.counts, 4) + 0.02)
+    yield np.log1p(alive.cumsum(axis=1).clip(max=60))
+    yield (decayed_sum(past.attacked, 8) + 0.25) / (decayed_sum(alive, 8) + 1)
+    yield np.log((decayed_sum(months, 4) + 0.1) / (decayed_sum(alive, 4) + 1))
+    yield (trailing_sum(past.attacked, 40) == 1).astype(float)
 
 
-def _surroundings(past: _Windows) -> list[Floats]:
+def _surroundings(past: _Windows) -> Iterator[Floats]:
     """Trends in the group's country and in the whole record, which move when collection does."""
-    countries = past.events["country"].fill_null("").unique().sort()
+    countries = sorted({"", *past.events["country"].drop_nulls().unique()})  # 0 is nowhere.
     country = pl.col("country").fill_null("").cast(pl.Enum(countries)).to_physical()
-    shape = (max(len(countries), 1), past.shape[1])
+    shape = (len(countries), past.shape[1])
     home = (
         past.at_last_attack(past.tally(country.mode().min())).astype(int),
         np.arange(past.shape[1]),
@@ -152,21 +154,21 @@ def _surroundings(past: _Windows) -> list[Floats]:
     np.add.at(could, home, lately * past.exposure)
 
     groups = past.attacked.sum(axis=0)
-    return [
-        np.log((past.mean(violence, 1.5) + 1) / (past.mean(violence, 8) + 1))[home],
-        np.log((past.mean(past.counts, 4) + 0.05) / (past.mean(violence, 4)[home] + 0.05)),
-        ((decayed_sum(again, 8) + 1.5) / (decayed_sum(could, 8) + 5))[home],
-        np.log((past.mean(groups, 1.5) + 1) / (past.mean(groups, 8) + 1)),
-    ]
+    yield np.log((past.mean(violence, 1.5) + 1) / (past.mean(violence, 8) + 1))[home]
+    yield np.log((past.mean(past.counts, 4) + 0.05) / (past.mean(violence, 4)[home] + 0.05))
+    yield ((decayed_sum(again, 8) + 1.5) / (decayed_sum(could, 8) + 5))[home]
+    yield np.log((past.mean(groups, 1.5) + 1) / (past.mean(groups, 8) + 1))
 
 
 def _cycles(past: _Windows, row: NDArray[np.intp], origin: NDArray[np.intp]) -> Floats:
     """Transform the windows up to each origin, never the whole series, and run the cycles on."""
     series = bridged(np.log1p(past.counts), past.exposure > 0.5)
-    padded = np.pad(series, ((0, 0), (CYCLE_WINDOW - 1, 0)))
+    padded = np.pad(series.astype(np.float32), ((0, 0), (CYCLE_WINDOW - 1, 0)))
     windows = sliding_window_view(padded, CYCLE_WINDOW, axis=1)[row, origin]
     periods = wavelet.periods_for(CYCLE_WINDOW, per_octave=4)
-    last = wavelet.last_coefficients(windows, periods) / np.sqrt(periods)
+    # Measured against the window's spread, a small group's season counts like a large one's.
+    spread = windows.std(axis=1, keepdims=True) + 0.1
+    last = CYCLE_GAIN * wavelet.last_coefficients(windows / spread, periods) / np.sqrt(periods)
     bands = np.column_stack([periods <= SHORT_CYCLE, periods > SHORT_CYCLE]).astype(float)
     ahead = [
         wavelet.continued(last, periods, step + past.lag).real @ bands

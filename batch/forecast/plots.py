@@ -27,6 +27,7 @@ STYLE: dict[Any, Any] = {
     "savefig.dpi": 110,
     "text.parse_math": False,  # A dollar sign in a group's name is not a formula.
 }
+ABOVE: dict[str, Any] = {"loc": "lower right", "bbox_to_anchor": (1, 0.97), "ncols": 3}
 
 Panel = Callable[[Axes, Study, int], None]
 
@@ -36,7 +37,10 @@ def draw(study: Study, risks: dict[str, Floats], folder: Path) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     sheets: dict[str, tuple[str, list[Panel]]] = {
         "measures": ("the chosen network measures", [_series, _distributions]),
-        "wavelet": ("Morlet transform", [_coefficients, _power, _variance]),
+        "wavelet": (
+            "Morlet transform (the ends distort it above the dashed line)",
+            [_coefficients, _power, _variance],
+        ),
         "periods": ("cycles at the main periods, continued", [_cycles]),
         "wnn": ("the wavelet neural network", [_lag_search, _predictions]),
     }
@@ -71,7 +75,7 @@ def _series(axes: Axes, study: Study, n: int) -> None:
     axes.plot(years, np.where(study.series.recorded, study.values[n], np.nan), color=BLUE)
     axes.plot(years[attacked], study.values[n, attacked], "o", color=RED, ms=4, label="attack")
     if n == 0 and attacked.any():
-        axes.legend()
+        axes.legend(**ABOVE)
 
 
 def _distributions(axes: Axes, study: Study, n: int) -> None:
@@ -81,7 +85,7 @@ def _distributions(axes: Axes, study: Study, n: int) -> None:
     axes.set_ylabel("quarters")
     axes.yaxis.set_major_locator(MaxNLocator(5, integer=True))
     if n == 0:
-        axes.legend()
+        axes.legend(**ABOVE)
 
 
 def _coefficients(axes: Axes, study: Study, n: int) -> None:
@@ -134,7 +138,7 @@ def _cycles(axes: Axes, study: Study, n: int) -> None:
         axes.plot(years[-1] + steps / 4, future, ":", color=colour)
     axes.axhline(0, color="black", linewidth=0.5)
     axes.set_ylabel("coefficient")
-    axes.legend(loc="upper left", bbox_to_anchor=(1, 1))
+    axes.legend(**ABOVE)
 
 
 def _lag_search(axes: Axes, study: Study, n: int) -> None:
@@ -161,7 +165,7 @@ def _risk(study: Study, risks: dict[str, Floats], group: str) -> Figure:
     for n, (method, risk) in enumerate(risks.items()):
         places = np.arange(AHEAD) + (n - (len(risks) - 1) / 2) * 0.35
         bars = axes.bar(places, risk, 0.33, color=(BLUE, "#aaaaaa")[n], label=method, zorder=2)
-        axes.bar_label(bars, fmt="%.2f", padding=2)
+        axes.bar_label(bars, fmt="%.2f", padding=2, bbox={"fc": "white", "lw": 0, "pad": 0.5})
     for level, least in (("medium", MEDIUM), ("high", HIGH)):
         axes.axhline(least, color=RED, linestyle="--", linewidth=1, zorder=1)
         axes.text(1.01, least, level, color=RED, va="center", transform=axes.get_yaxis_transform())

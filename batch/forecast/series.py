@@ -7,7 +7,15 @@ from functools import cached_property
 import numpy as np
 import polars as pl
 
-from batch.forecast.activity import ACTIVE, Activity, Flags, bridged, over_span, require_quarters
+from batch.forecast.activity import (
+    ACTIVE,
+    Activity,
+    Flags,
+    bridged,
+    over_span,
+    require_quarters,
+    trailing_sum,
+)
 from batch.forecast.backtest import YEARS, Backtest
 from batch.forecast.features import Cases, describe
 from batch.forecast.networks import event_measures
@@ -49,11 +57,11 @@ class History:
     @classmethod
     def of_ties(cls, ties: Ties, events: pl.DataFrame | None) -> "History":
         """The events give the quarters in which the ties' groups attacked."""
-        require_quarters(ties.last - ties.first + 1, LEAST_WINDOW)
         attacks = pl.DataFrame(schema=SCHEMA) if events is None else events
         if len(ties.groups) == 1 and attacks["group"].is_null().all():
             attacks = attacks.with_columns(group=pl.lit(ties.groups[0]))
         activity = over_span(attacks, ties.groups, ties.first, ties.last)
+        require_quarters(activity.recorded, LEAST_WINDOW)
         if events is not None and not activity.counts.any():
             raise TooLittleHistory(
                 f"The events hold no dated attack by {ties.groups[0]!r} in the years of the ties."
@@ -67,7 +75,8 @@ class History:
         return describe(self.activity, self.ties.measures if self.ties else None)
 
     def backtest(self, years: int = YEARS, least_quarters: int = 0) -> Backtest:
-        barred = [*(self.ties.unfinished if self.ties else ()), *range(least_quarters)]
+        early = np.flatnonzero(trailing_sum(self.activity.recorded * 1.0, WINDOW) <= least_quarters)
+        barred = [*(self.ties.unfinished if self.ties else ()), *map(int, early)]
         return Backtest.of_last_years(self.activity, self.cases, years, barred)
 
     def busiest(self, group: str | None = None) -> list[int]:
@@ -85,8 +94,9 @@ class History:
         activity = self.activity
         origin = activity.now if origin is None else origin
         end = activity.whole_by(origin) + 1
-        require_quarters(end, LEAST_WINDOW)
         earliest = max(end - WINDOW, 0)
+        require_quarters(activity.recorded[earliest:end], LEAST_WINDOW)
+        latest = int(np.flatnonzero(activity.recorded[:end])[-LEAST_WINDOW])
         measures = (
             dict(enumerate(self.ties.measures))
             if self.ties
@@ -95,7 +105,7 @@ class History:
         for row in rows:
             # The years before a group existed say nothing of its cycles.
             born = earliest + int(measures[row][0, earliest:end].astype(bool).argmax())
-            start = min(born, end - LEAST_WINDOW)
+            start = min(born, latest)
             recorded = activity.recorded[start:end]
             values = measures[row][:, start:end]
             yield GroupSeries(
