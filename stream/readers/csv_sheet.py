@@ -68,14 +68,14 @@ class CsvSheet(Sheet):
         lines = pl.Series([text[:-1]]).str.split("\n").explode()
         quotes = lines.str.count_matches('"', literal=True).cum_sum()
         ends = (quotes % 2 == 0).arg_true()
-        if ends.is_empty() or len(text) > 2 * limits.MAX_RECORD_BYTES:
+        if ends.is_empty() or (lines.str.len_bytes() > limits.MAX_RECORD_BYTES).any():
             return None
         rest = "".join(f"{unfinished}\n" for unfinished in lines[ends[-1] + 1 :])
         rows = text[: len(text) - len(rest)]
         gap = re.escape(self.separator).replace("\\\t", "\t")
         cell = rf'(?:"(?:[^"]|"")*"|[^"\n{gap}]*)'
         well_formed = rf"\A(?:{cell}(?:{gap}{cell}){{{len(self.columns) - 1}}}\n)*\z"
-        if not pl.Series([rows]).str.contains(well_formed).item():
+        if not _could_be_row([rest]) or not pl.Series([rows]).str.contains(well_formed).item():
             return None
         block = pl.read_csv(
             rows.encode(),
@@ -115,7 +115,10 @@ class CsvSheet(Sheet):
             except csv.Error:
                 cells = None
             end = start + reader.line_num
-            if cells is not None and (end == start + 1 or not self._misfit(cells)):
+            if len(lines[start]) > limits.MAX_RECORD_BYTES:
+                end = start + 1
+                yield start, self._alone(lines[start])
+            elif cells is not None and (end == start + 1 or not self._misfit(cells)):
                 yield start, cells
             elif not last and cells is None and end == len(lines) and _could_be_row(lines[start:]):
                 yield start, None

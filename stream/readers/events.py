@@ -2,6 +2,8 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -39,8 +41,8 @@ _decode_own = msgspec.json.Decoder(_Own).decode
 
 
 def decode_events(values: Sequence[bytes]) -> tuple[list[Event], list[Rejected]]:
-    """Read one JSON record from each value."""
-    return _decode(values, limits.MAX_RECORD_BYTES, twins=None)
+    """Each value gives exactly one event or one reject; both in order."""
+    return _decode(values, twins=None)
 
 
 def read_events(path: Path, on_bad: OnBad, *, encoding: str | None = None) -> Iterator[list[Event]]:
@@ -51,7 +53,7 @@ def read_events(path: Path, on_bad: OnBad, *, encoding: str | None = None) -> It
 
 def events_from(source: Input, on_bad: OnBad) -> Iterator[list[Event]]:
     if source.is_json:
-        decode = partial(_decode, longest=limits.MAX_PAGE_BYTES, twins=Counter())
+        decode = partial(_decode_enclosed, twins=Counter[str]())
         return usable(source.name, "events", partial(decode_file, source, decode), on_bad)
     blocks = _table_blocks(source, on_bad)
     return (_as_events(part) for block in blocks for part in block.iter_slices(BATCH_EVENTS))
@@ -102,8 +104,25 @@ def _untagged(blocks: Iterator[pl.DataFrame]) -> Iterator[pl.DataFrame]:
         yield block.slice(1) if len(tags) and all(tags.row(0)) else block
 
 
+def _decode_enclosed(
+    values: Sequence[bytes], twins: Counter[str]
+) -> tuple[list[Event], list[Rejected]]:
+    """In a file, one value may be an API's page of many records."""
+    parts = [(index, part) for index, value in enumerate(values) for part in _records_in(value)]
+    events, rejects = _decode([part for _, part in parts], twins)
+    return events, [replace(rejected, where=parts[rejected.where][0]) for rejected in rejects]
+
+
+def _records_in(value: bytes) -> list[bytes]:
+    if b"[" in value:
+        with suppress(*RECORD_ERRORS):  # It fails again when it is decoded, and is reported then.
+            records = enclosed(load_object(value, limits.MAX_PAGE_BYTES))
+            return list(map(msgspec.json.encode, records))
+    return [value]
+
+
 def _decode(
-    values: Sequence[bytes], longest: int, twins: Counter[str] | None
+    values: Sequence[bytes], twins: Counter[str] | None
 ) -> tuple[list[Event], list[Rejected]]:
     events: Numbered = []
     faults: list[tuple[int, str]] = []
@@ -113,8 +132,8 @@ def _decode(
             events.append((index, event))
             continue
         try:
-            for format, cells in list(map(_cells, enclosed(load_object(value, longest)))):
-                raw[format].append((index, cells))
+            format, cells = _cells(load_object(value, limits.MAX_RECORD_BYTES))
+            raw[format].append((index, cells))
         except RECORD_ERRORS as error:
             faults.append((index, explain(error)))
     for format, records in raw.items():

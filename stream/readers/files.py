@@ -23,9 +23,9 @@ PIPE_PATIENCE_SECONDS = 0.02
 
 _ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _LINE_END = re.compile(rb"\r\n?")
-_JSON_DOCUMENT = re.compile(rb'\s*(\[\s*([{\[\]]|\Z)|\{[ \t]*\n|\{[^\n]*[,\[{]\n[ \t]+["{])')
+_JSON_DOCUMENT = re.compile(rb'\s*+(\[\s*+([{\[\]]|\Z)|\{[ \t]*\n|\{[^\n]*[,\[{]\n[ \t]+["{])')
 # The first lines may be damaged, as when a file was cut out of a longer one.
-_JSON_LINES = re.compile(rb'\s*(\{|([^\n]*\n){1,3}\{ ?")')
+_JSON_LINES = re.compile(rb'\s*+(\{|([^\n]*+\n){1,3}\{ ?")')
 
 Form = Literal["json lines", "json document", "csv", "workbook"]
 

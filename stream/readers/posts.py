@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime
 from functools import partial
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 import msgspec
 
@@ -12,7 +12,7 @@ from detectors.records import Post
 from stream.readers import limits
 from stream.readers.files import Input, open_input
 from stream.readers.json_records import decode_file, enclosed, load_object
-from stream.readers.platforms import platform_posts
+from stream.readers.platforms import platform_posts, x
 from stream.readers.post_fields import EARLIEST, check_post, latest_believable, loose_post
 from stream.readers.rejects import RECORD_ERRORS, OnBad, Rejected, explain, usable
 
@@ -48,8 +48,8 @@ _decode_plain = msgspec.json.Decoder(_Plain).decode
 
 
 def decode_posts(values: Sequence[bytes]) -> tuple[list[Post], list[Rejected]]:
-    """Read one JSON record from each value. Every post needs a believable time."""
-    return _decode(values, need_time=True, longest=limits.MAX_RECORD_BYTES)
+    """Each value gives exactly one post, with a believable time, or one reject; both in order."""
+    return _decode(values, need_time=True, in_file=False)
 
 
 def read_posts(
@@ -62,7 +62,7 @@ def read_posts(
 
 def posts_from(source: Input, on_bad: OnBad, need_time: bool) -> Iterator[list[Post]]:
     if source.is_json:
-        decode = partial(_decode, need_time=need_time, longest=limits.MAX_PAGE_BYTES)
+        decode = partial(_decode, need_time=need_time, in_file=True)
         return usable(source.name, "posts", partial(decode_file, source, decode), on_bad)
     from stream.readers.post_tables import table_posts  # Only tables need Polars.
 
@@ -70,7 +70,7 @@ def posts_from(source: Input, on_bad: OnBad, need_time: bool) -> Iterator[list[P
 
 
 def _decode(
-    values: Sequence[bytes], need_time: bool, longest: int
+    values: Sequence[bytes], need_time: bool, in_file: bool
 ) -> tuple[list[Post], list[Rejected]]:
     posts: list[Post] = []
     rejects: list[Rejected] = []
@@ -90,21 +90,44 @@ def _decode(
                 post.exercise = p.exercise
                 posts.append(post)
                 continue
-        try:
-            posts += _any_posts(value, need_time, longest)
-        except RECORD_ERRORS as error:
-            rejects.append(Rejected(index, explain(error), value))
+        for found in _any_posts(index, value, need_time, in_file):
+            if isinstance(found, Post):
+                posts.append(found)
+            else:
+                rejects.append(found)
     return posts, rejects
 
 
-def _any_posts(value: bytes, need_time: bool, longest: int) -> list[Post]:
-    outer = load_object(value, longest)
-    posts = platform_posts(outer)
+def _any_posts(
+    index: int, value: bytes, need_time: bool, in_file: bool
+) -> Iterator[Post | Rejected]:
+    """In a file, a value may hold many posts or none, and a bad one spares its neighbours."""
+    try:
+        outer = load_object(value, limits.MAX_PAGE_BYTES if in_file else limits.MAX_RECORD_BYTES)
+    except RECORD_ERRORS as error:
+        yield Rejected(index, explain(error), value)
+        return
+    for record in enclosed(outer) if in_file and not x.recognises(outer) else [outer]:
+        try:
+            posts = _posts_in(record, need_time)
+            yield from posts if in_file else [_only(posts)]
+        except RECORD_ERRORS as error:
+            original = value if record is outer else msgspec.json.encode(record)
+            yield Rejected(index, explain(error), original)
+
+
+def _posts_in(record: dict[str, Any], need_time: bool) -> list[Post]:
+    posts = platform_posts(record)
     if posts is None:
-        posts = []
-        for record in enclosed(outer):
-            known = None if record is outer else platform_posts(record)
-            posts += [loose_post(record, need_time)] if known is None else known
+        posts = [loose_post(record, need_time)]
     for post in posts:
         check_post(post, need_time)
     return posts
+
+
+def _only(posts: list[Post]) -> Post:
+    if not posts:
+        raise ValueError("the message holds no post: it is a like, a follow or a notice")
+    if len(posts) > 1:
+        raise ValueError(f"the record holds {len(posts)} posts; send one in each, or replay a file")
+    return posts[0]

@@ -177,6 +177,12 @@ def test_bad_rows_are_reported_with_their_lines_and_can_be_resubmitted(files):
     assert decode_events([many.original.replace(b"many", b"9")])[0] == [Event("2", 2001, killed=9)]
 
 
+def test_one_bad_row_in_a_page_spares_the_others(files):
+    page = {"Result": [{"id": 1, "best": 2}, {"id": 2, "best": "many"}, {"other": "thing"}]}
+    assert files.events(lines({"id": "0"}, page)) == [Event("0"), Event("1", killed=2)]
+    assert files.bad_lines == [2, 2]
+
+
 def test_a_repeated_id_keeps_the_last_record(files):
     table = files.table("eventid,nkill\n1,1\n2,2\n1,3\n")
     assert table.select("id", "killed").rows() == [("2", 2), ("1", 3)]

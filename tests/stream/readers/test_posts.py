@@ -106,6 +106,7 @@ JSON = st.recursive(
 @given(st.lists(st.binary() | JSON.map(encoded)))
 def test_nothing_raises(values):
     posts, rejects = decode_posts(values)
+    assert len(posts) + len(rejects) == len(values)
     assert all(post.created_at.tzinfo for post in posts)
     assert all(values[rejected.where] == rejected.original for rejected in rejects)
 
@@ -131,6 +132,11 @@ def test_bad_elements_of_an_array_are_reported_by_line(files, any_chunks):
     content = b"[\n%s,\n17,\n{},\n%s,\n{" % (encoded(post(1)), encoded(post(2)))
     assert [post.id for post in files.posts(content)] == ["1", "2"]
     assert files.bad_lines == [3, 4, 6]
+
+
+def test_one_bad_post_in_an_envelope_spares_the_others(files):
+    assert len(files.posts(lines({"posts": [post(1), {"id": "2"}, post(3)]}))) == 2
+    assert [rejected.original for rejected in files.bad] == [b'{"id":"2"}']
 
 
 def test_an_overlong_line_is_skipped(files, any_chunks, monkeypatch):

@@ -74,6 +74,11 @@ def test_rows_are_numbered_by_line_whatever_breaks_them(files, any_chunks):
     assert files.bad_lines == [4, 6, 11, 12]
 
 
+def test_an_overlong_row_is_skipped(files):
+    assert len(files.posts("id,text,other\n1,a," + "x" * 3_000_000 + "\n2,b,\n")) == 1
+    assert (files.bad_lines, files.bad[0].reason) == ([2], "the row is longer than 800,000 bytes")
+
+
 def test_a_bad_value_below_a_long_row_has_the_right_line(files, any_chunks):
     files.posts("id,text\n" + '1,"Two\nlines"\n' * 20 + "2,\n")
     assert files.bad_lines == [42]
