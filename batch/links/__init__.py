@@ -53,6 +53,6 @@ def _accuracy(timeline: Timeline) -> str:
     if not figures:
         return f"{meaning} There is too little history to test the scores, so treat them as rough."
     return (
-        f"{meaning} With the last {horizon} hidden, the average precision, against that of "
+        f"{meaning} With {horizon} held back, the average precision, against that of "
         f"expecting recent links again, was: {', '.join(figures)}."
     )

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 import polars as pl
 
-from batch.links.blocks import at_most, blocks
+from batch.links.blocks import at_most, blocks, require_pairs
 from batch.links.methods import Method
 from batch.links.proximity import MEASURES
 from batch.network import Floats
@@ -27,6 +27,7 @@ class Backtest:
     def __init__(self, split: Split, kind: str) -> None:
         self._split, self._kind = split, kind
         network = split.past.network
+        require_pairs(network, kind)
         came = links_among(network, kind, split.future)
         self._groups = at_most(MOST_PAIRS, np.flatnonzero(came.sum(axis=1)), network.size(kind))
         self._truth = came[self._groups].toarray()
@@ -51,7 +52,8 @@ class Backtest:
             "auc_new": auc(scores[self._unseen], truth[self._unseen]),
             "average_precision": average_precision(scores, truth),
         }
-        for suffix, rows in zip(GROUPINGS, (..., self._busy, ~self._busy), strict=True):
+        everyone = np.ones_like(self._busy)
+        for suffix, rows in zip(GROUPINGS, (everyone, self._busy, ~self._busy), strict=True):
             hits = top_hits(scores[rows], truth[rows], max(DEPTHS))
             row |= {f"ap@{depth}{suffix}": precision_at_hits(hits[:depth]) for depth in DEPTHS}
         return row

@@ -5,7 +5,8 @@ from typing import Protocol
 
 import numpy as np
 
-from batch.network import Floats, Ints, Network
+from batch.network import FIELDS, Floats, Ints, Network
+from batch.outcome import TooLittleHistory
 
 CELLS_A_BLOCK = 500_000
 
@@ -13,6 +14,13 @@ CELLS_A_BLOCK = 500_000
 class Scorer(Protocol):
     def scores(self, groups: Ints) -> Floats:
         """A row for each of these groups, and a column for each candidate."""
+
+
+def require_pairs(network: Network, kind: str) -> None:
+    for needed in ("group", kind):
+        if not network.size(needed):
+            field = FIELDS[needed].replace("_", " ")
+            raise TooLittleHistory(f"Links need events with a known {field}, and there are none.")
 
 
 def blocks(network: Network, groups: Ints) -> Iterator[Ints]:

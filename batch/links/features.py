@@ -86,7 +86,7 @@ class Features:
 
 
 def _log(values: Column, floor: float = 0.01) -> Column:
-    return np.log(values.astype(np.float32) + np.float32(floor))
+    return np.asarray(np.log(np.add(values, floor, dtype=np.float32)))
 
 
 def _once_a_year(network: Network, *kinds: str) -> Floats:

@@ -1,6 +1,7 @@
 """The paper's figures 2 to 5, and a picture of the best-scored names or pairs."""
 
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import polars as pl
@@ -14,7 +15,7 @@ from detectors.plain_text import one_line
 
 BARS = 15
 BLUE = "#4575b4"
-STYLES = {
+STYLES: dict[str, dict[str, Any]] = {
     "default": {"color": "black", "linewidth": 2.5},
     "learned": {"color": "black", "linewidth": 2.5},
     "recency": {"color": "grey", "linestyle": "--"},

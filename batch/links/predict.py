@@ -6,12 +6,12 @@ from difflib import get_close_matches
 import numpy as np
 import polars as pl
 
-from batch.links.blocks import blocks
+from batch.links.blocks import blocks, require_pairs
+from batch.links.logistic import Column
 from batch.links.methods import Method
 from batch.links.ranker import Ranker, still_active
 from batch.links.reasons import reasons
-from batch.network import FIELDS, Floats, Ints, Network
-from batch.outcome import TooLittleHistory
+from batch.network import Floats, Ints, Network
 from batch.periods import Timeline, in_words, links_among
 from detectors.errors import InputError
 
@@ -27,6 +27,7 @@ class Predictor:
 
     def __init__(self, timeline: Timeline, kind: str, method: Method) -> None:
         self._network, self._kind, self._horizon = timeline.network, kind, timeline.horizon
+        require_pairs(self._network, kind)
         _check_size(self._network, kind)
         self._recorded = links_among(self._network, kind, timeline.events)
         self._scorer = method.scorer(timeline, kind, timeline.horizon)
@@ -74,7 +75,7 @@ class Predictor:
     def _keep(
         self, count: int, scored: Iterable[tuple[Ints, Floats]], by_chance: bool = True
     ) -> Pairs:
-        weight = np.ones(self._network.size("group"), np.float32)
+        weight: Column = np.ones(self._network.size("group"), np.float32)
         if by_chance and self._active is not None:
             weight = self._active
         kept: list[Pairs] = []
@@ -106,10 +107,6 @@ class Predictor:
 
 def _check_size(network: Network, kind: str) -> None:
     groups, others = network.size("group"), network.size(kind)
-    if not groups:
-        raise TooLittleHistory("Links need events that name a group; these name none.")
-    if not others:
-        raise TooLittleHistory(f"No event has a known {FIELDS[kind].replace('_', ' ')}.")
     if groups * others > MOST_PAIRS:
         raise InputError(
             f"{groups:,} groups and {others:,} candidates make more than {MOST_PAIRS:,} pairs. "

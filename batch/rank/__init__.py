@@ -47,7 +47,7 @@ def _accuracy(timeline: Timeline) -> str:
     if tested["default"] is None or tested["recency"] is None:
         return f"{meaning} The groups are too alike to test it."
     return (
-        f"{meaning} With the last {in_words(timeline.horizon)} hidden, the ranks of "
+        f"{meaning} With {in_words(timeline.horizon)} held back, the ranks of "
         f"{tested['groups']} groups had a correlation of {tested['default']:.2f} with their later "
         f"attacks; simply counting recent attacks had {tested['recency']:.2f}."
     )

@@ -66,7 +66,7 @@ def likely_links(
         if chance >= LIKELY[relation] and chance >= lowest + RISE:
             news.append(link)
         else:
-            watched[key] = min(lowest, chance) if key in before.watched or lowest else chance
+            watched[key] = min(lowest or chance, chance)
     announced = news[:AT_MOST] if known else _introduce(links)
     heard = dict.fromkeys([*before.told, *map(link_id, news + announced)])
     return announced, KnownLinks(list(heard)[-REMEMBERED:], watched, _floors(links, listed))

@@ -47,7 +47,7 @@ async def _child(store_path: Path, names: list[str]) -> AsyncIterator[Process]:
     steps = [f"{name}={ANALYSES[name]}" for name in names]
     child = await asyncio.create_subprocess_exec(
         # -P keeps the working directory, which may hold a folder named batch, off the path.
-        *(sys.executable, "-P", "-m", "batch.worker.child", store_path, *steps),
+        *(sys.executable, "-P", "-m", "batch.worker.child", str(store_path), *steps),
         stdin=PIPE,  # Never written: the child ends when it closes.
         stdout=PIPE,
         limit=LONGEST_REPORT_BYTES,
