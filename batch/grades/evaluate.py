@@ -24,7 +24,9 @@ def compare(events: pl.DataFrame) -> pl.DataFrame:
 def with_tolls(graded: pl.DataFrame, events: pl.DataFrame) -> pl.DataFrame:
     """Every event, with its dead victims, its casualties, and its grade and score if it has any."""
     dead = victims("killed")
-    tolls = events.select("id", dead=dead, casualties=dead + victims("wounded"))
+    # ACLED and UCDP count only the dead.
+    wounded = victims("wounded") if events["wounded"].count() else 0
+    tolls = events.select("id", dead=dead, casualties=dead + wounded)
     return tolls.join(graded, on="id", how="left")
 
 

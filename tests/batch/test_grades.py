@@ -116,3 +116,8 @@ def test_the_papers_method_says_when_it_has_too_little(size):
 def test_the_default_follows_casualties_better_than_the_others():
     row = compare(HISTORY).filter(measure="rank correlation with casualties").row(0, named=True)
     assert row["default"] > max(0.8, row["paper"], row["deaths_only"])
+
+
+def test_a_source_that_counts_only_the_dead_can_be_evaluated():
+    table = compare(HISTORY.with_columns(wounded=pl.lit(None, pl.Int32)))
+    assert table.filter(measure="no casualty in grades 1 and 2")["default"].item() == 0
