@@ -80,4 +80,5 @@ class Detection(msgspec.Struct, gc=False):
     location: Location
     cues: int = 0  # Bits from detectors.incidents.cues: old news, denial, accident and so on.
     wording: bytes = b""  # A sketch of its word pairs, by which copies are recognised.
-    tags: tuple[int, ...] = ()  # Checksums of its hashtags.
+    hashtags: tuple[int, ...] = ()  # Checksums, which tie it to other posts.
+    names: tuple[int, ...] = ()  # Likewise, of proper names such as a school's.

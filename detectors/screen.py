@@ -13,7 +13,7 @@ from detectors.incidents.cues import (
     cues_in,
 )
 from detectors.incidents.geography import encloses
-from detectors.incidents.hashtags import tags_in
+from detectors.incidents.tags import hashtags_in, names_in
 from detectors.incidents.wording import sketch, words_of
 from detectors.records import Detection, Location, Mention, Place, Post, Reading
 
@@ -43,7 +43,8 @@ class Screener:
             if reading.score >= LEAST_SCORE or cues & (DENIAL | OLD_NEWS | ACCIDENT):
                 location = self._locator.locate(post.text)
                 detection = _detection(post, reading, location, words, cues)
-                if detection.location.place or detection.tags:
+                is_named = detection.names and reading.label != "normal"
+                if detection.location.place or detection.hashtags or is_named:
                     detections.append(detection)
         return detections
 
@@ -57,7 +58,7 @@ def describe(post: Post, reading: Reading, location: Location) -> Detection:
 def _detection(
     post: Post, reading: Reading, location: Location, words: list[bytes], cues: int
 ) -> Detection:
-    tags = tags_in(post.text, location.mentions)
+    hashtags = hashtags_in(post.text, location)
     if cues & SOLIDARITY:
         location = _without_sender(post.text, location)
     elif cues & DENIAL and not location.place:
@@ -65,7 +66,9 @@ def _detection(
     scene = location.place
     if scene and any(encloses(mention.place, scene) for mention in location.mentions):
         cues |= PINNED
-    return Detection(post, reading, location, cues, sketch(post.text, words), tags)
+    return Detection(
+        post, reading, location, cues, sketch(post.text, words), hashtags, names_in(post.text)
+    )
 
 
 def _without_sender(text: str, location: Location) -> Location:

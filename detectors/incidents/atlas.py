@@ -40,6 +40,12 @@ def _regions_led_from(place: Place) -> tuple[str, ...]:
     return (place.country, WORLD) if region == place.country else (region, place.country, WORLD)
 
 
+def _loudness(story: Story, time: float) -> float:
+    """An incident leads its region unless other talk there is much louder."""
+    volume = story.talk.volume(time)
+    return 3 + 3 * volume if story.is_live(time) else volume
+
+
 class Atlas:
     """The stories by place, and in the order in which they were last heard of."""
 
@@ -123,7 +129,7 @@ class Atlas:
             lead = self.stories.get(self.leads.get(region, -1))
             if lead is story:
                 continue
-            if lead is None or lead.talk.volume(time) < story.talk.volume(time):
+            if lead is None or _loudness(lead, time) < _loudness(story, time):
                 self.leads[region] = story.serial
 
     def _resign(self, story: Story) -> None:

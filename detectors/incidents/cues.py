@@ -5,7 +5,7 @@ from datetime import datetime
 from functools import cache
 from importlib.resources import files
 
-import ahocorasick
+import ahocorasick  # type: ignore[import-not-found]
 
 from detectors.incidents.wording import words_of
 
@@ -82,8 +82,10 @@ def cues_in(words: list[bytes], posted: datetime | None = None) -> int:
     cues = 0
     for _, found in _automaton().iter(f" {b' '.join(words).decode()} "):
         cues |= found
-    if cues & SEQUEL and not cues & (BREAKING | CEREMONY_ATTACKED):
-        cues |= OLD_NEWS
+    if cues & CEREMONY_ATTACKED:
+        cues &= ~SEQUEL
+    if cues & SEQUEL:  # Breaking news of a vigil says little either way.
+        cues = cues & ~BREAKING if cues & BREAKING else cues | OLD_NEWS
     if cues & ANY_DAY and posted and not cues & (BREAKING | _todays(posted)):
         cues |= OLD_NEWS
     if cues & NOT_A_DENIAL:

@@ -37,6 +37,15 @@ def encloses(region: Place, place: Place) -> bool:
     return is_wide(region) and region_of(region) in regions_above(place)
 
 
+def spills_into(town: Place, province: Place) -> bool:
+    """A big city is often named for a small province beside its own."""
+    return (
+        province.precision == "province"
+        and not is_wide(town)
+        and km_apart(town, province) <= SAME_SCENE_KM
+    )
+
+
 def sharpness(place: Place) -> float:
     """From 0 to 1: how much it narrows down the scene to name this place."""
     people = max(place.population, 2_000_000 if place.precision == "district" else 50_000)

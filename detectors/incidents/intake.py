@@ -2,68 +2,79 @@
 
 from zlib import crc32
 
-from detectors.incidents.cues import DENIAL, PINNED
+from detectors.incidents.cues import DENIAL
 from detectors.incidents.desk import Desk
 from detectors.incidents.geography import is_wide
-from detectors.incidents.hashtags import OWNED, Hashtags
 from detectors.incidents.incident import QUIET, Incident
 from detectors.incidents.kinship import are_one, misplaced_incident
 from detectors.incidents.opening import backers, candidates, should_open
 from detectors.incidents.report import Report, report_of
-from detectors.incidents.routing import LOUD, bigger_story, overshadows, scene_of, story_of
+from detectors.incidents.routing import LOUD, bigger_story, scene_of, story_of, tagged_story
 from detectors.incidents.seen import Seen
 from detectors.incidents.story import WINDOW, Story
+from detectors.incidents.tags import Tags
 from detectors.incidents.talk import HOUR
 from detectors.records import Detection
 
+MOST_UNPLACED = 3
 YESTERDAY = 18 * HOUR  # A new surge this long after an incident began is another attack.
 
 
 class Intake:
-    def __init__(self, desk: Desk, wordings: Seen, hashtags: Hashtags) -> None:
+    def __init__(self, desk: Desk, wordings: Seen, tags: Tags) -> None:
         self._desk = desk
         self._atlas = desk.atlas
         self.wordings = wordings
-        self.hashtags = hashtags
+        self.tags = tags
 
     def take(self, detection: Detection, time: float) -> None:
         atlas, place = self._atlas, detection.location.place
-        if place and place.country:
-            place = scene_of(atlas, detection, place, time)
-            story = story_of(atlas, place, detection.cues, time) or atlas.new_story(place, time)
-            if story.joined and (heir := self._desk.open.get(story.joined)) and heir.is_live(time):
-                story = heir
-        elif tagged := self._tagged_story(detection, 1, time):
-            place, story = None, tagged
-        else:
+        if not place or not place.country:
+            self._take_unplaced(detection, report_of(detection, time, None))
             return
-        atlas.stories.move_to_end(story.serial)
+        place = scene_of(atlas, detection, place, time)
+        story = story_of(atlas, place, detection.cues, time) or atlas.new_story(place, time)
+        if story.joined and (heir := self._desk.open.get(story.joined)) and heir.is_live(time):
+            story = heir
         report = report_of(detection, time, place)
         if self._keep_time(story, report):
-            named = self._story_behind(detection, story, time) if place else None
-            if self._hear(story, report, named) and detection.tags and place and report.weight:
-                self.hashtags.count(detection.tags, story.serial)
+            named = bigger_story(atlas, self.tags, detection, story, time)
+            if self._hear(story, report, named) and report.weight:
+                self._spread_tags(detection, story, time)
 
-    def _tagged_story(self, detection: Detection, credit: int, time: float) -> Story | None:
-        serial = self.hashtags.holder(detection.tags, credit)
-        story = None if serial is None else self._atlas.stories.get(serial)
-        return story if story and abs(time - story.talk.time) <= WINDOW else None
+    def _take_unplaced(self, detection: Detection, report: Report) -> None:
+        story = tagged_story(self._atlas, self.tags.holder(detection.hashtags, 1), report.time)
+        if story is None:
+            story = tagged_story(self._atlas, self.tags.holder(detection.names, 1), report.time)
+            # A name, perhaps a group's, can bear out a report, but is too loose to bring a toll.
+            report.killed = report.wounded = None
+        if story is None:
+            if report.weight:
+                self.tags.wait(detection.hashtags + detection.names, report)
+        elif self._keep_time(story, report):
+            self._hear_unplaced(story, report)
 
-    def _story_behind(self, detection: Detection, story: Story, time: float) -> Story | None:
-        """A bigger story that the post is probably about, by another place or a hashtag in it."""
-        named = None
-        if len(detection.location.mentions) > 1:
-            named = bigger_story(self._atlas, detection, story, time)
-        if named or not detection.tags or detection.cues & PINNED:
-            return named
-        tagged = self._tagged_story(detection, OWNED, time)
-        return tagged if tagged and overshadows(tagged, story, time) else None
+    def _hear_unplaced(self, story: Story, report: Report) -> None:
+        """A few can help to open an incident. Many must not, since the place may be misread."""
+        if story.incident or not report.weight:
+            self._hear(story, report, None)
+        elif story.unplaced < MOST_UNPLACED:
+            story.unplaced += self._hear(story, report, None)
+
+    def _spread_tags(self, detection: Detection, story: Story, time: float) -> None:
+        """Let a witness's tags draw in the reports that name no place."""
+        if tags := detection.hashtags + detection.names:
+            self.tags.count(tags, story.serial)
+            if not story.incident and self.tags.waiting:
+                for report in self.tags.collect(tags, time):
+                    self._hear_unplaced(story, report)
 
     def _keep_time(self, story: Story, report: Report) -> bool:
         """Bring a story up to a report's time, if that can be believed.
 
         A jump is believed only from two posts. No alert is delayed: one could open nothing.
         """
+        self._atlas.stories.move_to_end(story.serial)
         gap = report.time - story.talk.time
         if gap < -QUIET:
             return False

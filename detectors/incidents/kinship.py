@@ -1,7 +1,14 @@
 """Tell when the reports from two places are of one attack."""
 
 from detectors.incidents.atlas import Atlas
-from detectors.incidents.geography import NEARBY_KM, WORLD, is_wide, km_apart, regions_above
+from detectors.incidents.geography import (
+    NEARBY_KM,
+    WORLD,
+    is_wide,
+    km_apart,
+    regions_above,
+    spills_into,
+)
 from detectors.incidents.story import Story
 
 SETTLED = 4.0  # With this much support, a scene is no longer in doubt.
@@ -28,7 +35,7 @@ def _refines(story: Story, other: Story) -> bool:
     if story.place.name == other.place.name and story.pinned > max(1, 2 * other.pinned):
         return True  # The incident was put at a namesake.
     region = other.incident.region
-    if region not in regions_above(story.place):
+    if region not in regions_above(story.place) and not spills_into(story.place, other.place):
         return False
     support, weight = story.support(), other.incident.weight
     if is_wide(other.place):

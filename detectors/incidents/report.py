@@ -5,7 +5,7 @@ from zlib import crc32
 import msgspec
 
 from detectors.alerts import Evidence
-from detectors.incidents.cues import ACCIDENT, BREAKING, DENIAL, OLD_NEWS, SOLIDARITY
+from detectors.incidents.cues import ACCIDENT, BREAKING, DENIAL, OLD_NEWS, SEQUEL, SOLIDARITY
 from detectors.records import Detection, Place
 
 MAX_QUOTE = 300
@@ -32,7 +32,7 @@ class Report(msgspec.Struct, array_like=True, gc=False):
 def weigh(score: float, cues: int) -> float:
     if cues & AGAINST:
         return 0.0
-    if cues & SOLIDARITY:
+    if cues & (SOLIDARITY | SEQUEL):
         return 0.4 * score
     return score if cues & BREAKING else 0.8 * score
 

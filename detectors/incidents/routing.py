@@ -2,8 +2,9 @@
 
 from detectors.incidents.atlas import Atlas
 from detectors.incidents.cues import BREAKING, PINNED
-from detectors.incidents.geography import encloses, is_wide, region_of
+from detectors.incidents.geography import WORLD, encloses, is_wide, region_of, spills_into
 from detectors.incidents.story import WINDOW, Story
+from detectors.incidents.tags import OWNED, Tags
 from detectors.records import Detection, Place
 
 MENTIONS_READ = 6
@@ -34,27 +35,59 @@ def _is_expected(atlas: Atlas, place: Place, time: float) -> bool:
 
 def story_of(atlas: Atlas, place: Place, cues: int, time: float) -> Story | None:
     """A report that names only a province or country is about the known attack there, if any."""
-    if is_wide(place) and (lead := atlas.lead(region_of(place), time)):
-        if lead.is_live(time):
-            return lead
-        if not cues & BREAKING and lead.talk.looks_back() and lead.talk.volume(time) >= LOUD:
-            return lead
+    if not is_wide(place):
+        return atlas.find(place, time)
+    lead = atlas.lead(region_of(place), time)
+    if lead and lead.is_live(time):
+        return lead
+    if lead and not cues & BREAKING and lead.talk.looks_back() and lead.talk.volume(time) >= LOUD:
+        return lead
+    lead = atlas.lead(place.country, time)
+    if lead and lead.is_live(time) and spills_into(lead.place, place):
+        return lead
     return atlas.find(place, time)
 
 
-def bigger_story(atlas: Atlas, detection: Detection, story: Story, time: float) -> Story | None:
+def tagged_story(atlas: Atlas, serial: int | None, time: float) -> Story | None:
+    story = None if serial is None else atlas.stories.get(serial)
+    return story if story and abs(time - story.talk.time) <= WINDOW else None
+
+
+def bigger_story(
+    atlas: Atlas, tags: Tags, detection: Detection, story: Story, time: float
+) -> Story | None:
     """Another story that the post also names, and probably is about."""
-    for mention in detection.location.mentions[:MENTIONS_READ]:
-        place = mention.place
-        if place == detection.location.place or encloses(place, story.place):
-            continue
-        other = atlas.lead(region_of(place), time) if is_wide(place) else atlas.find(place, time)
-        if other and overshadows(other, story, time):
+    if len(detection.location.mentions) > 1 and (
+        other := _mentioned(atlas, detection, story, time)
+    ):
+        return other
+    if detection.hashtags and not detection.cues & PINNED:
+        other = tagged_story(atlas, tags.holder(detection.hashtags, OWNED), time)
+        if other and _overshadows(other, story, time):
+            return other
+    # A name that could be a person's may pass the locator by, but not once it is world news.
+    other = atlas.stories.get(atlas.leads.get(WORLD, -1))
+    if other and other.place.name in detection.post.text:
+        located = any(other.place.name in m.place.name for m in detection.location.mentions)
+        if not located and not is_wide(other.place) and _overshadows(other, story, time):
             return other
     return None
 
 
-def overshadows(other: Story, story: Story, time: float) -> bool:
+def _mentioned(atlas: Atlas, detection: Detection, story: Story, time: float) -> Story | None:
+    for mention in detection.location.mentions[:MENTIONS_READ]:
+        place = mention.place
+        if place == detection.location.place or encloses(place, story.place):
+            continue
+        for reading in (place, *mention.namesakes[:NAMESAKES_READ]):
+            wide = is_wide(reading)
+            other = atlas.lead(region_of(reading), time) if wide else atlas.find(reading, time)
+            if other and _overshadows(other, story, time):
+                return other
+    return None
+
+
+def _overshadows(other: Story, story: Story, time: float) -> bool:
     if other is story or encloses(other.place, story.place):
         return False
     return other.is_live(time) or other.talk.volume(time) > LOUD + story.talk.volume(time)

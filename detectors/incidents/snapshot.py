@@ -9,6 +9,7 @@ from detectors.errors import InputError
 from detectors.incidents.ledger import Entry
 from detectors.incidents.seen import Seen
 from detectors.incidents.story import Story
+from detectors.incidents.tags import Tags
 
 VERSION = 1
 
@@ -22,7 +23,7 @@ class Snapshot(Header):
     swept: float = 0.0
     delivered: Seen = msgspec.field(default_factory=Seen)
     wordings: Seen = msgspec.field(default_factory=Seen)
-    hashtags: dict[int, tuple[int, int]] = {}
+    tags: Tags = msgspec.field(default_factory=Tags)
     stories: list[Story] = []
     leads: dict[str, int] = {}
     open: list[str] = []

@@ -45,6 +45,7 @@ class Story(msgspec.Struct, array_like=True, eq=False, gc=False):
     quotes: list[Evidence] = []
     votes: list[Vote] = []  # The names that reports give to the scene.
     pinned: int = 0  # Witnesses who said which of the places of this name they meant.
+    unplaced: int = 0  # Witnesses who named no place.
     killed: Toll = msgspec.field(default_factory=Toll)
     wounded: Toll = msgspec.field(default_factory=Toll)
     incident: Incident | None = None
@@ -150,7 +151,7 @@ class Story(msgspec.Struct, array_like=True, eq=False, gc=False):
 
     def start_afresh(self) -> None:
         """Drop what was said of one attack, keeping the place's norm."""
-        self.quotes, self.votes, self.pinned = [], [], 0
+        self.quotes, self.votes, self.pinned, self.unplaced = [], [], 0, 0
         self.killed, self.wounded = Toll(), Toll()
 
     def keep_only_news(self, time: float) -> None:

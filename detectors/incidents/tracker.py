@@ -8,7 +8,6 @@ from zlib import crc32
 from detectors.alerts import Alert, Verdict
 from detectors.incidents.atlas import Atlas
 from detectors.incidents.desk import Desk
-from detectors.incidents.hashtags import Hashtags
 from detectors.incidents.intake import Intake
 from detectors.incidents.ledger import Ledger
 from detectors.incidents.snapshot import Snapshot
@@ -62,6 +61,7 @@ class Tracker:
             self._quoted -= deleted
             for story in self._atlas.stories.values():
                 story.forget(deleted)
+            self._intake.tags.drop(lambda report: report.evidence.id in deleted)
         return self._desk.ledger.withdraw(post_ids)
 
     def review(self, alert: Alert, verdict: Verdict) -> list[Alert]:
@@ -75,7 +75,7 @@ class Tracker:
             swept=self._swept,
             delivered=self._delivered,
             wordings=self._intake.wordings,
-            hashtags=self._intake.hashtags.claims,
+            tags=self._intake.tags,
             stories=list(self._atlas.stories.values()),
             leads=self._atlas.leads,
             open=list(self._desk.open),
@@ -94,12 +94,13 @@ class Tracker:
         self._delivered = state.delivered
         self._atlas = Atlas(state.stories, state.leads, state.next_serial)
         self._desk = Desk(self._atlas, Ledger(state.ledger), state.open, state.exercise)
-        self._intake = Intake(self._desk, state.wordings, Hashtags(state.hashtags))
+        self._intake = Intake(self._desk, state.wordings, state.tags)
         self._index_quotes()
 
     def _index_quotes(self) -> None:
         """Every post whose text is held is in this set, which keeps `forget` cheap."""
         self._quoted = {e.id for story in self._atlas.stories.values() for e in story.held()}
+        self._quoted.update(report.evidence.id for _, report in self._intake.tags.waiting)
 
     def _sweep(self, time: float) -> None:
         # If the stream has gone back for good, what it left ahead would never fall due.
@@ -111,4 +112,5 @@ class Tracker:
                 self._atlas.remove(story)
             elif story.quotes and story.talk.time + WINDOW < time:
                 story.start_afresh()
+        self._intake.tags.drop(lambda report: report.time + HOUR < time)
         self._desk.ledger.expire(time)

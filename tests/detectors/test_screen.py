@@ -37,8 +37,8 @@ def test_only_what_bears_on_an_attack_is_forwarded(screen):
 
 
 def test_a_detection_survives_the_wire(screen):
-    (detection,) = screen("Gunman kills 3 at a market in Lyon #MarketGunman #breaking #Lyon")
-    assert len(detection.tags) == 1
+    (detection,) = screen("Gunman kills 3 at a market in Lyon #MarketGunman #breaking #France")
+    assert len(detection.hashtags) == 1
     for codec in (msgspec.json, msgspec.msgpack):
         assert codec.decode(codec.encode(detection), type=Detection) == detection
 

@@ -1,6 +1,7 @@
 """What happens to an incident once it is open."""
 
 import msgspec
+import pytest
 
 from detectors.incidents import Tracker
 from detectors.records import Location
@@ -158,14 +159,33 @@ def test_alerts_hold_no_author_and_no_text_from_x():
 
 def test_a_hashtag_brings_a_toll_from_posts_with_no_place():
     tagged = reports(0, 3, says="#MarketGunman shooting")
-    unplaced = reports(3, 2, says="#marketgunman shooting", toll=(7, None))
-    for detection in unplaced:
-        detection.location = Location([], None)
-    assert Tracker().observe(unplaced) == []
-    assert one_incident(tagged + unplaced)[-1].killed == 7
+    tolls = [unplaced(minute, "#marketgunman shooting", toll=(7, None)) for minute in (3, 4)]
+    assert Tracker().observe(tolls) == []
+    assert one_incident(tagged + tolls)[-1].killed == 7
 
 
 def test_a_hashtag_keeps_a_misread_place_from_opening():
     says = "#MarketGunman breaking shooting"
     places = [PARIS] * 4 + [PARIS, HOUSTON] * 10
     one_incident([report(minute, place, says) for minute, place in enumerate(places)])
+
+
+def unplaced(minute, says, **options):
+    detection = report(minute, says=says, **options)
+    detection.location = Location([], None)
+    return detection
+
+
+@pytest.mark.parametrize("minute", [0, 2])
+def test_a_report_that_names_only_the_school_bears_out_one_that_names_the_town(minute):
+    says = "breaking: shooting at Maple Grove College"
+    pair = sorted([unplaced(minute, says), report(1, says=says)], key=lambda d: d.post.created_at)
+    assert one_incident(pair)[0].place == PARIS
+    other = unplaced(minute, "breaking: shooting at Elm Park College")
+    assert Tracker().observe([other, report(1, says=says)]) == []
+
+
+def test_one_misread_place_does_not_draw_a_big_storys_unplaced_reports():
+    says = "breaking: shooting at Maple Grove College"
+    rest = [unplaced(11 + n / 10, says) for n in range(50)]
+    one_incident([*reports(0, 100, every=0.1, says=says), report(10.5, HOUSTON, says), *rest])

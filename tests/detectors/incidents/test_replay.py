@@ -30,11 +30,13 @@ def stream(seed):
         detection = report(
             minute - chance.choice((0, 0, 0, 25)),
             chance.choice(places),
-            chance.choice(SAYINGS),
+            chance.choice(SAYINGS) + chance.choice(("", "", " #tagged", " at Maple Grove")),
             also=chance.sample(places, chance.choice((0, 0, 1))),
             namesakes=chance.sample(PLACES, chance.choice((0, 0, 1))),
             toll=(chance.choice((None, 2, 15)), None),
         )
+        if chance.random() < 0.1:
+            detection.location.place = None
         detections.append(detection)
     return detections
 
