@@ -81,8 +81,10 @@ class Features:
         """Where these groups already have a link, and its own record. The first is a rule."""
         rows, others = self.linked[groups].nonzero()
         if not len(rows):  # SciPy answers an empty look-up with a sparse array.
-            return (rows, others), [np.zeros(0)] * len(self._own)
-        return (rows, others), [_log(own[groups[rows], others]) for own in self._own]
+            return (rows, others), [np.zeros(0)] * (len(self._own) + 1)
+        own = [record[groups[rows], others] for record in self._own]
+        rule = (own[0] + own[2]) / 2  # The odds of a repeat are about the link's decayed count.
+        return (rows, others), [_log(column) for column in (rule, *own)]
 
 
 def _log(values: Column, floor: float = 0.01) -> Column:

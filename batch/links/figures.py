@@ -18,7 +18,7 @@ BLUE = "#4575b4"
 STYLES: dict[str, dict[str, Any]] = {
     "default": {"color": "black", "linewidth": 2.5},
     "learned": {"color": "black", "linewidth": 2.5},
-    "recency": {"color": "grey", "linestyle": "--"},
+    "recency": {"color": "black", "linestyle": "--"},
 }
 
 
@@ -80,7 +80,7 @@ def draw_precision(measured: pl.DataFrame, folder: Path) -> None:
 
 def _line(axes: Axes, x: np.ndarray, y: np.ndarray, label: str) -> None:
     axes.plot(x, y, marker="o", markersize=3, label=label)[0].update(STYLES.get(label, {}))
-    axes.xaxis.set_major_locator(MaxNLocator(6, integer=True))
+    axes.xaxis.set_major_locator(MaxNLocator(6, steps=[1, 2, 5, 10], integer=True))
 
 
 def _save(figure: Figure, path: Path) -> None:
