@@ -9,7 +9,7 @@ from rich.text import Text
 
 from detectors.alerts import Alert
 from detectors.plain_text import one_line
-from stream.sinks.wording import facts, standing
+from stream.sinks.wording import standing, support
 from tocsin.output import on_terminal, write_json_lines
 
 COLOURS = {
@@ -38,14 +38,13 @@ def _heading(alert: Alert) -> Text:
         (f"{alert.time.astimezone(UTC):%Y-%m-%d %H:%M} UTC ", "dim"),
         Text.assemble(("EXERCISE", "reverse"), " ") if alert.exercise else "",
         (standing(alert), COLOURS.get(alert.severity or "", "blue")),
-        "  ",
-        (one_line(alert.headline), "" if alert.status == "updated" else "bold"),
+        *((f" · {fact}", "dim") for fact in support(alert)),
     )
 
 
 def _particulars(alert: Alert) -> list[Text]:
-    """An update gets the facts alone; anything else also says why, and quotes a post."""
-    lines = [Text(one_line(" · ".join(facts(alert))))]
+    """An update gets its headline alone; anything else also says why, and quotes a post."""
+    lines = [Text(one_line(alert.headline), "" if alert.status == "updated" else "bold")]
     if alert.status != "updated":
         lines.append(Text(one_line(alert.reason), "dim"))
     if alert.status == "opened":

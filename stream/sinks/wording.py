@@ -15,9 +15,16 @@ def facts(alert: Alert) -> list[str]:
         alert.place and place_name(alert.place),
         alert.killed is not None and f"{alert.killed} killed",
         alert.wounded is not None and f"{alert.wounded} wounded",
+        *support(alert),
+        alert.verification,
+    ]
+    return [fact for fact in known if isinstance(fact, str)]
+
+
+def support(alert: Alert) -> list[str]:
+    known = [
         alert.confidence is not None and f"confidence {alert.confidence:.0%}",
         alert.witnesses and f"{alert.witnesses} witness{'' if alert.witnesses == 1 else 'es'}",
-        alert.verification,
     ]
     return [fact for fact in known if isinstance(fact, str)]
 

@@ -6,6 +6,7 @@ import hmac
 import time
 from pathlib import Path
 from string import Template
+from urllib.parse import parse_qsl
 
 from aiohttp import web
 from pydantic import SecretStr
@@ -45,8 +46,9 @@ async def sign_in(request: web.Request) -> web.Response:
     response = web.Response(status=303, headers={"Location": "./"})
     if not token:
         return response
-    form = await request.clone(client_max_size=LARGEST_FORM).post()
-    if not _same(str(form.get("token", "")).strip(), token.get_secret_value()):
+    body = await request.clone(client_max_size=LARGEST_FORM).read()
+    form = dict(parse_qsl(body.decode(errors="replace")))
+    if not _same(form.get("token", "").strip(), token.get_secret_value()):
         return _form("That is not the token.")
     response.set_cookie(
         COOKIE,

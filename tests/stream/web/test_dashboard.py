@@ -173,10 +173,10 @@ async def test_the_list_follows_filters_keys_and_a_restart(page):
     rows = page.locator("a.alert")
     async with serve(services) as url:
         await page.goto(url)
-        await expect(rows).to_contain_text(["Lima", "Lyon"])
+        await expect(rows).to_contain_text(["Peru", "France"])
         await rows.last.focus()
         services.store.add_alerts([update(3, of=1, severity="extreme")])
-        await expect(rows).to_contain_text(["Lyon", "Lima"])
+        await expect(rows).to_contain_text(["France", "Peru"])
         await expect(rows.first).to_be_focused()
         await page.get_by_label("Country").select_option("PE")
         await expect(rows).to_have_count(1)
@@ -188,3 +188,5 @@ async def test_the_list_follows_filters_keys_and_a_restart(page):
         await expect(page.locator("#banners")).to_be_empty()
         await rows.first.press("Enter")
         await expect(page.get_by_role("heading", level=1)).to_have_text("Meanwhile")
+        await page.go_back()
+        await expect(rows.first).to_be_focused()

@@ -55,10 +55,11 @@ document.getElementById("theme").addEventListener("click", () => {
   setTheme(localStorage.theme);
 });
 
-addEventListener("hashchange", () => {
+addEventListener("hashchange", ({ oldURL }) => {
   navigate();
   scrollTo(0, 0);
   main.focus({ preventScroll: true });
+  view.resume?.(new URL(oldURL).hash);
 });
 
 followSystem();

@@ -4,7 +4,7 @@ import { WORLD } from "./world.js";
 
 const CLOSEST = 400; // Pixels to a degree. The outlines have no more detail to show.
 const KEY_STEP = 80;
-const EDGE = 56; // Pixels on each side that the buttons and the legend may cover.
+export const EDGE = 56; // Pixels on each side that the buttons and the legend may cover.
 const clamp = (value, least, most) => Math.min(Math.max(value, least), most);
 
 export class Camera {

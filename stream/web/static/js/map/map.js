@@ -1,7 +1,7 @@
 // A world map with markers. Every marker is also in a list beside it, for the keyboard.
 
 import { el, patch } from "../dom.js";
-import { placeName, SEVERITIES } from "../format.js";
+import { headline, placeName, SEVERITIES } from "../format.js";
 import { isOpen } from "../state.js";
 import { Camera, steer } from "./camera.js";
 import { paint } from "./paint.js";
@@ -20,12 +20,12 @@ export function alertMarker(alert, href) {
     key: alert.incident_id ?? alert.id,
     point: locate(alert.place),
     severity: alert.severity,
-    radius: 9 - rank,
+    radius: (9 - rank) * (isOpen(alert) ? 1 : 0.6),
     open: alert.kind === "incident" && isOpen(alert),
     hollow: !isOpen(alert),
     exercise: alert.exercise,
     name: alert.place.name,
-    lines: [alert.headline, placeName(alert.place)],
+    lines: [headline(alert), placeName(alert.place)],
     href,
   };
 }

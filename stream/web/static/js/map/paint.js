@@ -1,7 +1,9 @@
 // Draw the land, the markers and their names on a canvas, in the style sheet's colours.
 
 import { SEVERITIES } from "../format.js";
+import { EDGE } from "./camera.js";
 
+const MOST_NAMES = 30;
 const FINE_FROM = 7; // Pixels to a degree.
 const ROOM_FOR_A_NAME = 4500; // Square pixels of land.
 
@@ -61,7 +63,7 @@ function paintMarker(pen, [x, y], { severity, radius, open, hollow, exercise }, 
   circle(
     radius,
     hollow
-      ? { fillStyle: colours.land, lineWidth: 2 }
+      ? { fillStyle: colours.land, lineWidth: 1.5 }
       : { strokeStyle: colours.land, lineWidth: 1 },
   );
   pen.fill();
@@ -80,7 +82,10 @@ function paintMarker(pen, [x, y], { severity, radius, open, hollow, exercise }, 
 
 /** The gravest markers are named first, then countries, as long as nothing overlaps. */
 function paintNames(pen, camera, pieces, markers, colours) {
-  const named = markers.filter((marker) => marker.name).reverse();
+  const named = markers
+    .filter((marker) => marker.name)
+    .slice(-MOST_NAMES)
+    .reverse();
   const taken = named.map(({ point, radius }) => {
     const [x, y] = camera.toScreen(point);
     return [x - radius, y - radius, x + radius, y + radius];
@@ -107,6 +112,6 @@ function paintNames(pen, camera, pieces, markers, colours) {
   for (const { name, area, centre } of pieces) {
     if (!name || area * camera.scale ** 2 < ROOM_FOR_A_NAME) continue;
     const [x, y] = camera.toScreen(centre);
-    write(name, x - pen.measureText(name).width / 2, y);
+    if (y > EDGE && y < camera.height - EDGE) write(name, x - pen.measureText(name).width / 2, y);
   }
 }

@@ -105,7 +105,12 @@ export function liveView() {
     );
   }
 
-  return { node: el("div.live", {}, panel, map.node), title: "Live", update };
+  /** Coming back from an incident, carry on from its row. */
+  function resume(from) {
+    [...list.children].find((entry) => entry.hash === from)?.focus();
+  }
+
+  return { node: el("div.live", {}, panel, map.node), title: "Live", update, resume };
 }
 
 /** Open before closed, then the gravest, then the newest. Updates alone do not reorder them. */
