@@ -80,7 +80,7 @@ function paintMarker(pen, [x, y], { severity, radius, open, hollow, exercise }, 
   }
 }
 
-/** The gravest markers are named first, then countries, as long as nothing overlaps. */
+/** The gravest markers are named first, then countries, as long as nothing overlaps or repeats. */
 function paintNames(pen, camera, pieces, markers, colours) {
   const named = markers
     .filter((marker) => marker.name)
@@ -90,12 +90,14 @@ function paintNames(pen, camera, pieces, markers, colours) {
     const [x, y] = camera.toScreen(point);
     return [x - radius, y - radius, x + radius, y + radius];
   });
+  const written = new Set();
   const write = (text, left, y) => {
     const box = [left, y - 8, left + pen.measureText(text).width, y + 8];
     const meets = ([x1, y1, x2, y2]) => box[0] < x2 && box[2] > x1 && box[1] < y2 && box[3] > y1;
     const cut = box[0] < 0 || box[1] < 0 || box[2] > camera.width || box[3] > camera.height;
-    if (cut || taken.some(meets)) return false;
+    if (cut || written.has(text) || taken.some(meets)) return false;
     taken.push(box);
+    written.add(text);
     pen.strokeText(text, left, y);
     pen.fillText(text, left, y);
     return true;
