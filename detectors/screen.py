@@ -4,15 +4,9 @@ import re
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from detectors.incidents.cues import (
-    ACCIDENT,
-    DENIAL,
-    OLD_NEWS,
-    PINNED,
-    SOLIDARITY,
-    cues_in,
-)
+from detectors.incidents.cues import DENIAL, PINNED, SOLIDARITY, cues_in
 from detectors.incidents.geography import encloses
+from detectors.incidents.report import AGAINST
 from detectors.incidents.tags import hashtags_in, names_in
 from detectors.incidents.wording import sketch, words_of
 from detectors.records import Detection, Location, Mention, Place, Post, Reading
@@ -40,7 +34,7 @@ class Screener:
             post = posts[index]
             words = words_of(post.text)
             cues = cues_in(words, post.created_at)
-            if reading.score >= LEAST_SCORE or cues & (DENIAL | OLD_NEWS | ACCIDENT):
+            if reading.score >= LEAST_SCORE or cues & AGAINST:
                 location = self._locator.locate(post.text)
                 detection = _detection(post, reading, location, words, cues)
                 is_named = detection.names and reading.label != "normal"

@@ -21,6 +21,8 @@ YESTERDAY = 18 * HOUR  # A new surge this long after an incident began is anothe
 
 
 class Intake:
+    """Routes each post to a story, and tells the desk when an incident must open or change."""
+
     def __init__(self, desk: Desk, wordings: Seen, tags: Tags) -> None:
         self._desk = desk
         self._atlas = desk.atlas
@@ -56,7 +58,7 @@ class Intake:
 
     def _hear_unplaced(self, story: Story, report: Report) -> None:
         """A few can help to open an incident. Many must not, since the place may be misread."""
-        if story.incident or not report.weight:
+        if story.incident:
             self._hear(story, report, None)
         elif story.unplaced < MOST_UNPLACED:
             story.unplaced += self._hear(story, report, None)
@@ -101,14 +103,10 @@ class Intake:
         if source or (incident and self._is_old_wording(incident, report)):
             return False
         story.hear(report, echo=named is not None)
-        if incident or story.talk.recent + story.talk.old_news >= LOUD:
-            self._atlas.promote(story, report.time)
-        elif report.weight and not is_wide(story.place):
-            self._atlas.promote(story, report.time, levels=1)
         if incident:
             self._follow(story, incident, report, named)
-        elif report.weight:
-            self._consider(story, named, report.time)
+        else:
+            self._consider(story, report, named)
         return True
 
     def _is_old_wording(self, incident: Incident, report: Report) -> bool:
@@ -116,10 +114,17 @@ class Intake:
         key = crc32(report.wording.to_bytes(32), int(incident.first_seen) & 0xFFFFFFFF)
         return not self.wordings.is_new(key)
 
-    def _consider(self, story: Story, named: Story | None, time: float) -> None:
-        """A story with no incident has a new witness."""
-        if not self._desk.has_room_for(story, time) or not story.talk.is_above_norm():
-            return
+    def _consider(self, story: Story, report: Report, named: Story | None) -> None:
+        """A story with no incident has a new voice."""
+        time = report.time
+        if story.talk.recent + story.talk.old_news >= LOUD:
+            self._atlas.promote(story, time)
+        elif report.weight and not is_wide(story.place):
+            self._atlas.promote(story, time, levels=1)
+        if report.weight and self._desk.has_room_for(story, time) and story.talk.is_above_norm():
+            self._open_or_claim(story, named, time)
+
+    def _open_or_claim(self, story: Story, named: Story | None, time: float) -> None:
         if other := misplaced_incident(self._atlas, story, named, time):
             self._desk.relocate(other, story, time)
         elif not named:
@@ -139,13 +144,11 @@ class Intake:
         if report.cues & DENIAL:
             incident.count_denial()
         elif report.weight and not named:
-            if (
-                time - incident.first_seen > YESTERDAY
-                and story.talk.is_surging()
-                and story.talk.is_urgent()
-            ):
+            if time - incident.first_seen > YESTERDAY and story.talk.is_surging():
                 self._desk.close(story, "A new surge of reports has taken its place.", time)
                 self._desk.start(story, [], time)
                 return
             incident.count_witness(time, report.weight, report.cues)
+            if incident.witnesses % 4 == 0:  # The order of the stories changes slowly.
+                self._atlas.promote(story, time)
         self._desk.update(story, incident, time)

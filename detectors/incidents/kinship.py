@@ -37,6 +37,8 @@ def _refines(story: Story, other: Story) -> bool:
     region = other.incident.region
     if region not in regions_above(story.place) and not spills_into(story.place, other.place):
         return False
+    if other.place.precision == "country" and other.incident.is_silenced():
+        return False  # It must not swallow the next attack anywhere in the country.
     support, weight = story.support(), other.incident.weight
     if is_wide(other.place):
         if other.place.precision == "province" and is_wide(story.place):

@@ -30,7 +30,7 @@ def candidates(atlas: Atlas, story: Story, time: float) -> list[Story]:
     """Where a new witness might open an incident: a province's report may bear out a town's."""
     if story.place.precision == "province":
         town = atlas.lead(region_of(story.place), time)
-        if town and town is not story and not town.is_live(time) and town.talk.is_above_norm():
+        if town and town is not story and not town.is_live(time) and not town.talk.norm():
             return [town, story]
     return [story]
 

@@ -45,7 +45,7 @@ class Story(msgspec.Struct, array_like=True, eq=False, gc=False):
     quotes: list[Evidence] = []
     votes: list[Vote] = []  # The names that reports give to the scene.
     pinned: int = 0  # Witnesses who said which of the places of this name they meant.
-    unplaced: int = 0  # Witnesses who named no place.
+    unplaced: int = 0  # Voices that named no place.
     killed: Toll = msgspec.field(default_factory=Toll)
     wounded: Toll = msgspec.field(default_factory=Toll)
     incident: Incident | None = None

@@ -103,7 +103,7 @@ class Talk(msgspec.Struct, array_like=True, gc=False):
 
     def is_surging(self) -> bool:
         """Far more reports in the last half hour than the hours before would lead one to expect."""
-        return self.burst >= 4 + self.recent / 3 and self.is_above_norm()
+        return self.burst >= 4 + self.recent / 3 and self.is_urgent() and self.is_above_norm()
 
     def is_urgent(self) -> bool:
         """Later talk of an attack seldom says "breaking" or "right now". The first talk does."""
