@@ -32,7 +32,7 @@ class Classifier:
 
     def screen(self, texts: Sequence[str]) -> list[tuple[int, Reading]]:
         """Give the index and reading of each text that passes the gate, whatever its label."""
-        screened = []
+        screened: list[tuple[int, Reading]] = []
         for start in range(0, len(texts), _CHUNK):
             chunk = texts[start : start + _CHUNK]
             indices = self._matcher.candidates(chunk)

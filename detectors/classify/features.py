@@ -7,6 +7,9 @@ from detectors.classify.matching import Passage
 
 Feature = str | tuple[str, str]
 
+# Concepts that explain a blast or a toll without an attacker. That a text has none is a feature.
+CAUSES = frozenset({"ACCIDENT", "INDUSTRY", "CRASH", "DISASTER", "ILLNESS", "ANIMAL"})
+
 
 def features(passage: Passage) -> set[Feature]:
     """Give the words, their concepts, neighbouring terms, and every pair of concepts.
@@ -14,8 +17,14 @@ def features(passage: Passage) -> set[Feature]:
     Concepts are what carries over from one attack, and one language, to the next. Pairs let a
     linear model tell an explosion at a market from one at a factory.
     """
-    concepts = sorted({keyword.concept + "+" for keyword in passage.keywords.values()})
+    found = {keyword.concept + "+" for keyword in passage.keywords.values()}
+    found.add("UNEXPLAINED+" if CAUSES.isdisjoint(passage.terms) else "EXPLAINED+")
+    concepts = sorted(found)
     return {*passage.words, *concepts, *pairwise(passage.terms), *combinations(concepts, 2)}
+
+
+def is_concept(feature: Feature) -> bool:
+    return isinstance(feature, str) and feature.endswith("+")
 
 
 def scale(feature_count: int) -> float:

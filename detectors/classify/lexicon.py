@@ -17,17 +17,19 @@ NORMAL, ATTACK, SEVERE, CONTEXT = range(4)
 # Arabic writes "and", "in", "for" and "the" as part of the next word.
 _ARABIC_PREFIXES = ("", "و", "ب", "ل", "ال", "وال", "بال", "لل")
 
+Words = str | list[str]
+
 
 class _File(msgspec.Struct, forbid_unknown_fields=True):
-    """Each table maps a concept to its words, separated by commas."""
+    """Each table maps a concept to its words: a list, or a string with commas."""
 
     version: Literal[1] = 1
     language: str = "en"
-    ignore: str = ""
-    normal: dict[str, str] = {}
-    attack: dict[str, str] = {}
-    severe: dict[str, str] = {}
-    context: dict[str, str] = {}
+    ignore: Words = ""
+    normal: dict[str, Words] = {}
+    attack: dict[str, Words] = {}
+    severe: dict[str, Words] = {}
+    context: dict[str, Words] = {}
 
 
 class Keyword(NamedTuple):
@@ -67,7 +69,7 @@ def _read(path: Path) -> _File:
 
 
 def _add(
-    keywords: dict[str, Keyword], words: str, concept: str, category: int, language: str
+    keywords: dict[str, Keyword], words: Words, concept: str, category: int, language: str
 ) -> None:
     for key, written in _keys(words):
         shared = keywords[key].languages if key in keywords else ()
@@ -75,8 +77,9 @@ def _add(
         keywords[key] = Keyword(concept, category, languages, written)
 
 
-def _keys(words: str) -> list[tuple[str, str]]:
-    entries = [entry.strip() for entry in words.replace("،", ",").split(",")]
+def _keys(words: Words) -> list[tuple[str, str]]:
+    listed = words if isinstance(words, str) else ",".join(words)
+    entries = [entry.strip() for entry in listed.replace("،", ",").split(",")]
     keys = []
     for entry, folded in zip(entries, words_and_marks(join(entries)).split(BREAK), strict=True):
         if key := folded.strip():

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-import ahocorasick
+import ahocorasick  # type: ignore[import-not-found]
 import msgspec
 
 from detectors.classify.folding import BREAK, join, letters_only, without_noise, words_and_marks
@@ -15,6 +15,7 @@ _HASHTAG_OR_BREAK = re.compile(r"#[\w\0]+")
 _HUMP = re.compile(r"(?<=[a-zß-ÿğış])(?=[A-ZÀ-ÞĞİŞ])|(?<=[A-Z])(?=[A-Z][a-z])")
 # A shorter keyword at the end of a hashtag is mostly chance: #photobomb, #begun.
 _SHORTEST_HASHTAG_ENDING = 5
+_LONGEST_HASHTAG = 100
 
 
 class Passage(msgspec.Struct, gc=False):
@@ -37,8 +38,13 @@ class Matcher:
         )
         gate = _gate_keys(keywords)
         self._gate = _automaton((key, 0) for key in gate)
-        run_together = (key.replace(" ", "") for key in gate)
-        self._in_hashtags = _automaton((key, len(key)) for key in run_together)
+        self._in_hashtags = _automaton((key.replace(" ", ""), 0) for key in gate)
+        self._run_together = {
+            key.replace(" ", "") + plural: f"{key.rstrip()}{plural} "
+            for key, keyword in keywords.items()
+            if keyword.category != CONTEXT
+            for plural in (("",) if key.endswith(" ") else ("", "s"))
+        }
 
     def candidates(self, texts: Sequence[str]) -> list[int]:
         """Give the index of each text that may pass the gate: one quick pass over them all."""
@@ -57,13 +63,17 @@ class Matcher:
 
     def _spell_out(self, hashtag: re.Match[str]) -> str:
         """Split #LahoreBlast at its capital, and #lahoreblast before the keyword that ends it."""
-        tag, ending = hashtag[0][1:], ""
-        if tag.isascii():
-            for end, length in self._in_hashtags.iter(tag.lower()):
-                if end == len(tag) - 1 and length >= _SHORTEST_HASHTAG_ENDING:
-                    ending = tag[-length:]
-                    break
-        return f" {_HUMP.sub(' ', tag.removesuffix(ending))} {_HUMP.sub(' ', ending)} "
+        tag = hashtag[0][1:]
+        if len(tag) > _LONGEST_HASHTAG:
+            return " "
+        small = tag.lower()
+        for cut in range(len(tag) - _SHORTEST_HASHTAG_ENDING + 1):
+            if ending := self._run_together.get(small[cut:]):
+                if not cut:
+                    return ending
+                # The marker lets a model learn that attacks get hashtags of this form.
+                return f" {_HUMP.sub(' ', tag[:cut])}{ending}hashtag "
+        return f" {tag} " if tag == small else f" {_HUMP.sub(' ', tag)} "
 
     def _passage(self, text: str) -> Passage:
         # The automaton's own longest-match search drops matches, so overlaps are settled here:

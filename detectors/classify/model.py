@@ -41,12 +41,16 @@ class Model:
     paper_svm: NDArray[np.float32]  # Each label's probability, by the three keyword counts.
     paper_knn: NDArray[np.float32]
 
+    def __post_init__(self) -> None:
+        if self.weights.shape != (len(self.header.features),):
+            raise ValueError("its weights do not match its features")
+
     def save(self, path: Path) -> None:
         arrays = vars(self) | {"header": np.frombuffer(msgspec.json.encode(self.header), np.uint8)}
         # Written beside its place and then moved, so that a reader never meets half a model.
         partial = path.with_name(f"{path.name}.partial")
         with partial.open("wb") as file:
-            np.savez_compressed(file, **arrays)
+            np.savez_compressed(file, allow_pickle=False, **arrays)
         partial.replace(path)
 
     @classmethod

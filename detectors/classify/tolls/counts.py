@@ -11,7 +11,18 @@ PERSONS = frozenset({"PEOPLE", "POLICE", "MILITARY", "FIGURE", "GUNMAN", "MILITA
 CASUALTIES = frozenset({"KILLED", "MURDER", "WOUNDED"})
 _HUMAN = PERSONS | CASUALTIES | {"CASUALTIES"}
 _THINGS = frozenset(
-    {"BOMB", "BOMBING", "BLAST", "SHELLING", "SHOT", "SHOOTING", "GUNFIRE", "WEAPON", "ATTACK"}
+    {
+        "BOMB",
+        "BOMBING",
+        "BLAST",
+        "SHELLING",
+        "SHOT",
+        "SHOOTING",
+        "A_SHOOTING",
+        "GUNFIRE",
+        "WEAPON",
+        "ATTACK",
+    }
     | {"TERROR", "VEHICLE", "PROPERTY", "VENUE", "LOCALITY", "ANIMAL", "DISASTER", "INDUSTRY"}
 )
 _DIGITS = re.compile(r"\d{1,6}|\d{1,3}[.,]\d{3}")
@@ -31,7 +42,9 @@ def find_counts(passage: Passage, grammar: Grammar) -> list[Count]:
     counting = grammar.counting
     counts = []
     done = -1
-    for start in [n for n, word in enumerate(words) if word in counting or word[-1] in "0123456789"]:
+    for start in [
+        n for n, word in enumerate(words) if word in counting or word[-1] in "0123456789"
+    ]:
         word = words[start]
         if start < done or (start == done and word in grammar.nouns):
             continue

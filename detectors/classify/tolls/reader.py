@@ -154,15 +154,17 @@ class _Reader:
             return one if self.grammar.singulars & {*self.words[max(at - 3, 0) : at]} else []
         if at + 1 < len(self.words) and is_one_person(self.passage, at + 1, self.grammar):
             return one
-        if at > self.used and self.words[at] not in self.grammar.leading:
-            is_victim = self.terms[at - 1] != "GUNMAN"
-            if is_victim and is_one_person(self.passage, at - 1, self.grammar):
+        subject = at - 4 if self.terms[max(at - 3, 0) : at] == [",", "NUMBER", ","] else at - 1
+        if subject >= self.used and self.words[at] not in self.grammar.leading:
+            is_victim = self.terms[subject] != "GUNMAN"
+            if is_victim and is_one_person(self.passage, subject, self.grammar):
                 return one
         return one if self.terms[at] == "MURDER" and self._names_one(at) else []
 
     def _names_one(self, at: int) -> bool:
         plurals = self.grammar.plurals
-        near = range(max(at - 1, 0), min(at + _NEAR, len(self.words)))
+        first = at if self._has_object(at) else max(at - 1, 0)
+        near = range(first, min(at + _NEAR, len(self.words)))
         return bool(plurals) and not any(
             self.terms[n] in ("NUMBER", "MANY")
             or (self.terms[n] in PERSONS - _ATTACKERS and self.words[n].endswith(plurals))
@@ -171,13 +173,15 @@ class _Reader:
 
     def _is_agent(self, count: Count, at: int) -> bool:
         """Tell "two gunmen killed Smith" from "two gunmen killed in raid"."""
-        following = self.words[at + 1 : at + 2]
-        if not following or not self.grammar.singulars or following[0] in ".,":
+        can_kill = self.terms[at] == "MURDER" or self._who(count) in _ATTACKERS
+        return can_kill and self._has_object(at)
+
+    def _has_object(self, at: int) -> bool:
+        grammar = self.grammar
+        if at + 1 == len(self.words) or not grammar.singulars or self.words[at + 1] in ".,":
             return False
-        small_words = (self.grammar.prepositions, self.grammar.openers, self.grammar.joiners)
-        if any(following[0] in words for words in small_words):
-            return False
-        return self.terms[at] == "MURDER" or self._who(count) in _ATTACKERS
+        small_words = (grammar.prepositions, grammar.openers, grammar.joiners)
+        return not any(self.words[at + 1] in words for words in small_words)
 
     def _is_subject(self, count: Count) -> bool:
         before = self.words[max(count.start - 2, 0) : count.start]

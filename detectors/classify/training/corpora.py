@@ -9,6 +9,7 @@ from pathlib import Path
 
 import msgspec
 
+from detectors.classify.features import CAUSES
 from detectors.classify.matching import Matcher, Passage
 from detectors.classify.training.example import Example
 from detectors.classify.training.fitting import fold_of, wording
@@ -33,7 +34,9 @@ class Row(msgspec.Struct, gc=False):
 class Corpora:
     def __init__(self, folder: Path, matcher: Matcher) -> None:
         if not (folder / "labelled.jsonl.gz").is_file():
-            raise InputError(f"{folder} has no labelled.jsonl.gz; docs/model-card.md has the layout.")
+            raise InputError(
+                f"{folder} has no labelled.jsonl.gz; docs/model-card.md has the layout."
+            )
         self._folder = folder
         self._matcher = matcher
         self.attacks = self._recordings("attacks/*")
@@ -70,7 +73,9 @@ class Corpora:
     def _early_reports(self) -> Iterator[Example]:
         """In an attack's first hours, a post with two kinds of keyword is very likely about it."""
         with (self._folder / "attacks.csv").open(encoding="utf-8-sig") as file:
-            onsets = {row["name"]: datetime.fromisoformat(row["onset"]) for row in csv.DictReader(file)}
+            onsets = {
+                row["name"]: datetime.fromisoformat(row["onset"]) for row in csv.DictReader(file)
+            }
         for name, rows in self.attacks.items():
             if _NEVER_FITTED.search(name):
                 continue
@@ -78,7 +83,7 @@ class Corpora:
             texts = [row.text for row in rows if row.created_at and start <= row.created_at < end]
             passages = self._matcher.passages(texts)
             reports = {wording(p): t for t, p in zip(texts, passages, strict=True) if _is_report(p)}
-            for text in list(reports.values())[:_MOST_INFERRED]:
+            for text in list(reports.values())[:: len(reports) // _MOST_INFERRED + 1]:
                 yield Example(text, "attack", name, weight=0.5, doubtful=True)
 
     def _mostly_normal(self) -> Iterator[Example]:
@@ -114,5 +119,5 @@ def _is_report(passage: Passage) -> bool:
 
 
 def _is_bare_explosion(passage: Passage) -> bool:
-    """With no cause named, it reads the same as a bombing's first reports, so it teaches nothing."""
-    return "BLAST" in passage.terms and not passage.counts[0]
+    """With no cause named, it reads like a bombing's first reports, so it teaches nothing."""
+    return "BLAST" in passage.terms and CAUSES.isdisjoint(passage.terms)

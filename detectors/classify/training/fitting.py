@@ -1,9 +1,9 @@
 """Fit every method on labelled examples."""
 
-import re
 import zlib
 from collections import Counter
 from collections.abc import Collection, Sequence
+from itertools import compress
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,29 +12,30 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import StratifiedGroupKFold
 from sklearn.svm import LinearSVC
 
-from detectors.classify.features import Feature, features
-from detectors.classify.folding import join, without_noise, words_and_marks
+from detectors.classify.features import Feature, features, is_concept
 from detectors.classify.matching import Matcher, Passage
 from detectors.classify.methods import LABELS, capped_counts
 from detectors.classify.model import Header, Model
 from detectors.classify.severity import is_severe
 from detectors.classify.tolls import read_toll
 from detectors.classify.training.example import Example
+from detectors.classify.training.names import names_in
 from detectors.classify.training.paper import fit_paper
 from detectors.classify.vectors import sketch, vectorise
 from detectors.errors import InputError
 from detectors.records import Label
 
 SPAN_MINUTES = 720.0  # Reports of an attack were labelled over its first twelve hours.
-THRESHOLD = 0.5
-_COST = 1.0
+# Chosen on left-out recordings: under one ordinary post in a thousand, with a margin.
+THRESHOLD = 0.4
+_COST = 0.5
+_CONCEPT_EMPHASIS = 2.0  # Makes the SVM prefer concepts, which carry over, to single words.
 _FOLDS = 5
 _MOST_PARTS = 200
 _LEAST_EXAMPLES = 10
 _LEAST_RECORDINGS = 4  # A feature seen in fewer belongs to one story.
 _MOST_NEIGHBOURS = 8000
 _CONTRADICTION = 0.6  # The margin by which a doubtful label must be wrong to be dropped.
-_CAPITALISED = re.compile(r"\b[A-ZÀ-ÞİА-Я]\w*")
 
 
 def fit(examples: Sequence[Example], matcher: Matcher, names: Collection[str] = ()) -> Model:
@@ -44,15 +45,14 @@ def fit(examples: Sequence[Example], matcher: Matcher, names: Collection[str] = 
     everything = np.ones(len(examples), bool)
     svm, kept = table.fit_svm(everything)
     slope, offset = table.calibrate(kept)
-    weights = svm.coef_[0].astype(np.float32)
     grades = np.array([LABELS.index(label) for label in graded(examples, passages)])
     paper = fit_paper(capped_counts(passages)[kept], grades[kept], SPAN_MINUTES)
     sample = np.random.default_rng(0).permutation(np.flatnonzero(kept))[:_MOST_NEIGHBOURS]
     bias = float(svm.intercept_[0])
     return Model(
         Header(table.features, bias, slope, offset, THRESHOLD, SPAN_MINUTES, paper.ratio),
-        weights,
-        sketch(table.matrix[sample], weights).astype(np.float16),
+        (svm.coef_[0] * table.emphasis).astype(np.float32),
+        sketch(table.matrix[sample], svm.coef_[0]).astype(np.float16),
         table.is_attack[sample],
         paper.svm,
         paper.knn,
@@ -75,19 +75,25 @@ class _Table:
     def __init__(
         self, examples: Sequence[Example], passages: Sequence[Passage], names: Collection[str]
     ) -> None:
-        self.is_attack = np.array([example.label != "normal" for example in examples], bool)
-        if min(self.is_attack.sum(), (~self.is_attack).sum()) < _LEAST_EXAMPLES:
+        self.is_attack = attack = np.array([e.label != "normal" for e in examples], bool)
+        if min(attack.sum(), (~attack).sum()) < _LEAST_EXAMPLES:
             raise InputError(
                 f"Training needs {_LEAST_EXAMPLES} different attack posts and {_LEAST_EXAMPLES} "
-                f"normal ones that hold a keyword; there are {self.is_attack.sum()} and "
-                f"{(~self.is_attack).sum()}. Label more posts, or add words to the lexicon."
+                f"normal ones that hold a keyword; there are {attack.sum()} and "
+                f"{(~attack).sum()}. Label more posts, or add words to the lexicon."
             )
         rows = [features(passage) for passage in passages]
-        self.features = _learnable(rows, examples, names)
-        self.matrix: csr_matrix = vectorise(rows, {f: n for n, f in enumerate(self.features)})
+        texts = [example.text for example in examples]
+        recordings = [example.recording for example in examples]
+        if min(len({*compress(recordings, side)}) for side in (attack, ~attack)) < _FOLDS:
+            recordings = texts  # Too few to hold any out whole.
+        self.features = _learnable(rows, recordings, names_in(texts) | {*names})
+        self.emphasis = np.array([_CONCEPT_EMPHASIS if is_concept(f) else 1 for f in self.features])
+        matrix = vectorise(rows, {feature: n for n, feature in enumerate(self.features)})
+        self.matrix: csr_matrix = matrix.multiply(self.emphasis).tocsr()
         self.weight = np.array([example.weight for example in examples])
         self.doubtful = np.array([example.doubtful for example in examples], bool)
-        self.parts = parts([example.recording for example in examples])
+        self.parts = parts(recordings)
 
     def fit_svm(self, rows: NDArray[np.bool_]) -> tuple[LinearSVC, NDArray[np.bool_]]:
         """Fit on the sure labels, then again with the doubtful ones that agree. Give those used."""
@@ -106,7 +112,9 @@ class _Table:
             seen = rows.copy()
             seen[test] = False
             margins[test] = self._svm(seen).decision_function(self.matrix[test])
-        platt = LogisticRegression().fit(margins[rows, None], self.is_attack[rows], self.weight[rows])
+        platt = LogisticRegression().fit(
+            margins[rows, None], self.is_attack[rows], self.weight[rows]
+        )
         return float(platt.coef_[0, 0]), float(platt.intercept_[0])
 
     def _svm(self, rows: NDArray[np.bool_]) -> LinearSVC:
@@ -132,28 +140,19 @@ def wording(passage: Passage) -> tuple[str, ...]:
 
 
 def _learnable(
-    rows: Sequence[set[Feature]], examples: Sequence[Example], names: Collection[str]
+    rows: Sequence[set[Feature]], recordings: Sequence[str], banned: set[str]
 ) -> list[Feature]:
     seen: dict[str, set[Feature]] = {}
-    for row, example in zip(rows, examples, strict=True):
-        seen.setdefault(example.recording, set()).update(row)
+    for row, recording in zip(rows, recordings, strict=True):
+        seen.setdefault(recording, set()).update(row)
     spread = Counter(feature for found in seen.values() for feature in found)
-    banned = _names(examples) | {*names}
     learnable = [
         feature
-        for feature, recordings in spread.items()
-        if recordings >= _LEAST_RECORDINGS
-        and banned.isdisjoint((feature,) if isinstance(feature, str) else feature)
+        for feature, count in spread.items()
+        if count >= _LEAST_RECORDINGS
+        and banned.isdisjoint(feature.split() if isinstance(feature, str) else feature)
     ]
     return sorted(learnable, key=str)
-
-
-def _names(examples: Sequence[Example]) -> set[str]:
-    """Give the words that are seldom written without a capital."""
-    text = without_noise(join([example.text for example in examples]))
-    everywhere = Counter(words_and_marks(text).split())
-    small = Counter(words_and_marks(_CAPITALISED.sub(" ", re.sub(r"#\w+", " ", text))).split())
-    return {word for word, count in everywhere.items() if small[word] < 0.4 * count}
 
 
 def graded(examples: Sequence[Example], passages: Sequence[Passage]) -> list[Label]:

@@ -17,7 +17,7 @@ from detectors.records import Label
 _FOLDER = Path(__file__).with_name("examples")
 _INNERMOST = re.compile(r"\{([^{}]*)\}")
 _VARIATIONS = 40
-_WEIGHT = 0.3  # Variations of one line are far from independent.
+_WEIGHT = 0.5  # Variations of one line are far from independent.
 _LABELS: tuple[Label, ...] = ("attack", "normal")
 
 

@@ -1,11 +1,14 @@
 """The paper's figures: confusion matrix, scatter of weights, pie chart and map."""
 
+import json
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
+from numpy.typing import NDArray
 
 from detectors.classify.methods import LABELS
 from detectors.classify.training.measuring import confusion
@@ -19,9 +22,9 @@ def draw(
     truth: Sequence[Label],
     readings: Mapping[str, Sequence[Reading]],
     places: Mapping[int, Place],
-    land: tuple[Sequence[float], Sequence[float]],
+    topojson: bytes,
 ) -> None:
-    """Write four pictures, with a panel for each method. `land` is the towns' lon and lat."""
+    """Write four pictures, with a panel for each method. `topojson` holds the map's borders."""
     folder.mkdir(parents=True, exist_ok=True)
     labels = {"actual": truth} | {m: [r.label for r in found] for m, found in readings.items()}
 
@@ -43,9 +46,10 @@ def draw(
         axes.legend(wedges, names, loc="lower left")
     figure.savefig(folder / "pie.png")
 
+    borders = _borders(topojson)
     figure, panels = _panels(list(labels), width=8)
     for axes, given in zip(panels, labels.values(), strict=True):
-        _map(axes, given, places, land)
+        _map(axes, given, places, borders)
     figure.savefig(folder / "map.png")
 
 
@@ -92,11 +96,23 @@ def _map(
     axes: Axes,
     labels: Sequence[Label],
     places: Mapping[int, Place],
-    land: tuple[Sequence[float], Sequence[float]],
+    borders: list[NDArray[np.float64]],
 ) -> None:
-    axes.plot(*land, ",", color="0.75")
+    axes.add_collection(LineCollection(borders, colors="0.7", linewidths=0.4, zorder=0))
     for label, colour, size in zip(LABELS, _COLOURS, (3, 7, 4), strict=True):
         points = {(place.lon, place.lat) for n, place in places.items() if labels[n] == label}
         axes.plot(*np.reshape(list(points), (-1, 2)).T, "o", color=colour, ms=size, label=label)
     axes.set(xlim=(-180, 180), ylim=(-60, 85), aspect="equal")
     axes.legend(loc="lower left")
+
+
+def _borders(topojson: bytes) -> list[NDArray[np.float64]]:
+    """TopoJSON gives each line as steps on a grid. Lines are cut where they cross the date line."""
+    world = json.loads(topojson)
+    scale, translate = world["transform"]["scale"], world["transform"]["translate"]
+    lines = (np.cumsum(arc, axis=0) * scale + translate for arc in world["arcs"])
+    return [
+        piece
+        for line in lines
+        for piece in np.split(line, np.flatnonzero(abs(np.diff(line[:, 0])) > 180) + 1)
+    ]

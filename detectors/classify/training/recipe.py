@@ -18,6 +18,7 @@ from detectors.classify.training.corpora import Corpora, recording_name
 from detectors.classify.training.fitting import fit, fold_of, wording
 from detectors.classify.training.invented import invented_examples
 from detectors.classify.training.measuring import read_by_each
+from detectors.classify.training.names import names_in
 from detectors.errors import InputError
 
 _GROUPS = ("attack", "ordinary", "figurative", "other_crisis")
@@ -29,6 +30,8 @@ class Recipe:
         self.matcher = Matcher(read_lexicon())
         self.corpora = Corpora(folder, self.matcher)
         examples = [*self.corpora.examples(), *invented_examples()]
+        # Most posts stop at the gate, but all of them show which words are names.
+        self._names = self.corpora.names() | names_in([example.text for example in examples])
         self._examples = [examples[n] for n in self.matcher.candidates([e.text for e in examples])]
         self._wordings = list(map(wording, self.matcher.passages([e.text for e in self._examples])))
 
@@ -37,7 +40,7 @@ class Recipe:
         pairs = list(zip(self._examples, self._wordings, strict=True))
         left_out = {words for example, words in pairs if example.recording in without}
         kept = [example for example, words in pairs if words not in left_out]
-        return fit(kept, self.matcher, self.corpora.names())
+        return fit(kept, self.matcher, self._names)
 
     def measure(self) -> None:
         """Read each labelled post with a model that saw nothing of its recording."""
