@@ -1,9 +1,12 @@
+import subprocess
+import sys
 from collections import Counter
 from datetime import UTC, date, datetime, timedelta
 
 import msgspec
 import pytest
 
+from detectors.alerts import Alert
 from detectors.classify import Classifier
 from detectors.events import Event
 from detectors.incidents import Tracker
@@ -49,3 +52,13 @@ def test_the_history_ends_with_a_grave_event():
     last = history(NOW)[-1]
     assert date(last.year, last.month, last.day) == date(2031, 3, 3)
     assert last.killed >= 50
+
+
+def test_replaying_the_recording_through_the_command_opens_the_same_incidents(tmp_path):
+    path = tmp_path / "posts.jsonl"
+    path.write_bytes(msgspec.json.Encoder().encode_lines(recording(NOW)))
+    command = [sys.executable, "-m", "tocsin", "replay", str(path)]
+    output = subprocess.run(command, capture_output=True, check=True, cwd=tmp_path).stdout
+    alerts = msgspec.json.Decoder(Alert).decode_lines(output)
+    countries = [alert.place.country for alert in alerts if alert.status == "opened"]
+    assert countries == ["FR", "TR", "CA", "MX", "MA"]
