@@ -14,7 +14,7 @@ from detectors.places import Locator
 from detectors.screen import Screener
 from tocsin.demo_data import history, recording
 
-NOW = datetime(2031, 3, 4, 12, tzinfo=UTC)
+NOW = datetime(2021, 3, 4, 12, tzinfo=UTC)
 
 
 def test_the_recording_is_marked_ordered_and_ends_now():
@@ -44,13 +44,13 @@ def test_the_history_is_valid_invented_and_the_same_each_time():
     assert events == history(NOW) == msgspec.convert(msgspec.to_builtins(events), list[Event])
     assert len({event.id for event in events}) == len(events) > 2000
     assert all(e.group == "Unknown" or e.group.startswith("Fictional ") for e in events)
-    assert min(Counter(e.year for e in events)[year] for year in range(2017, 2031)) > 100
+    assert min(Counter(e.year for e in events)[year] for year in range(2007, 2021)) > 100
     assert 0 < sum(event.attack_type is None for event in events) < len(events) / 5
 
 
 def test_the_history_ends_with_a_grave_event():
     last = history(NOW)[-1]
-    assert date(last.year, last.month, last.day) == date(2031, 3, 3)
+    assert date(last.year, last.month, last.day) == date(2021, 3, 3)
     assert last.killed >= 50
 
 
