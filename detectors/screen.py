@@ -1,7 +1,9 @@
 """From posts to detections: all the work on a post's text, which needs no memory."""
 
 import re
-from collections.abc import Sequence
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
+from itertools import accumulate
 from typing import TYPE_CHECKING
 
 from detectors.incidents.cues import DENIAL, PINNED, SOLIDARITY, cues_in
@@ -18,6 +20,13 @@ if TYPE_CHECKING:
 # Below the classifier's own threshold, a post can still help to corroborate others.
 LEAST_SCORE = 0.25
 
+# Each costs a pass over every post, so these are only the commonest of the denial cues.
+_PLAIN_DENIALS = [
+    phrase.encode()
+    for phrase in ("hoax", "false alarm", "fausse alerte", "falsa alarma", "asılsız", "كاذب")
+]
+_UNREAD = Reading("normal", 0.0, (0.0, 0.0, 0.0))
+
 _SENT_FROM = re.compile(r"(?:\b(?:from|here in|depuis|desde)|(?<!\w)من) #?$", re.IGNORECASE)
 
 
@@ -30,7 +39,11 @@ class Screener:
 
     def screen(self, posts: Sequence[Post]) -> list[Detection]:
         detections = []
-        for index, reading in self._classifier.screen([post.text for post in posts]):
+        texts = [post.text for post in posts]
+        readings = dict.fromkeys(_plain_denials(texts), _UNREAD) | dict(
+            self._classifier.screen(texts)
+        )
+        for index, reading in sorted(readings.items()):
             post = posts[index]
             words = words_of(post.text)
             cues = cues_in(words, post.created_at)
@@ -41,6 +54,19 @@ class Screener:
                 if detection.location.place or detection.hashtags or is_named:
                     detections.append(detection)
         return detections
+
+
+def _plain_denials(texts: list[str]) -> Iterator[int]:
+    """The indices of texts like "False alarm in Lyon", which hold no keyword for the gate."""
+    encoded = list(map(str.encode, texts))
+    joined, ends = b"\n".join(encoded).lower(), None
+    for phrase in _PLAIN_DENIALS:
+        at = joined.find(phrase)
+        while at >= 0:
+            ends = ends or list(accumulate(len(text) + 1 for text in encoded))
+            index = bisect_right(ends, at)
+            yield index
+            at = joined.find(phrase, ends[index])
 
 
 def describe(post: Post, reading: Reading, location: Location) -> Detection:

@@ -36,6 +36,12 @@ def test_only_what_bears_on_an_attack_is_forwarded(screen):
     assert denial.cues & DENIAL
 
 
+def test_a_denial_needs_no_word_of_violence(screen):
+    texts = ("Été à Lyon", "FALSE ALARM in Toronto", "Rain in Toronto", "Fausse alerte à Lyon")
+    found = [(d.post.id, d.location.place.name) for d in screen(*texts) if d.cues & DENIAL]
+    assert found == [("1", "Toronto"), ("3", "Lyon")]
+
+
 def test_a_detection_survives_the_wire(screen):
     (detection,) = screen("Gunman kills 3 at a market in Lyon #MarketGunman #breaking #France")
     assert len(detection.hashtags) == 1
