@@ -42,7 +42,7 @@ class Backtest:
 
     def collect(self, risk_at: Callable[[int], Floats]) -> Floats:
         """Join each origin's (judged group, quarter ahead) array into one flat array."""
-        return np.concatenate([risk_at(origin).ravel() for origin in self.origins], dtype=float)
+        return np.asarray(np.hstack([risk_at(at).ravel() for at in self.origins]), float)
 
     def truth(self) -> Floats:
         counts = self.activity.counts

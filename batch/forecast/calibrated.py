@@ -18,7 +18,7 @@ MOST_CASES = 60_000  # About twice what the whole GTD gives. Thirty slopes need 
 HALF_LIFE = 24  # Quarters until a training case counts half.
 MINOR_WEIGHT = 0.1  # One-off groups are most of the cases, and the least of the risk.
 RIDGE = 60.0  # Strong, so that a file of one country or one group is not overfitted.
-DRIFT_RIDGE = 80.0
+DRIFT_RIDGE = 30.0
 RATE_SHARE = 0.15  # The two-year rate has nothing fitted, so it steadies years of upheaval.
 
 _STEPS = np.arange(1, AHEAD + 1)

@@ -96,6 +96,13 @@ def test_a_joint_attack_counts_once_for_each_group():
     assert [history.filter(group=name)["attacks"].sum() for name in ("Host", "Guest")] == [1, 1]
 
 
+def test_other_is_forecast_but_nobody_is_not():
+    found = risks(
+        [*campaigns(), attack("Other", 2011, 6), attack("Unaffiliated Individual(s)", 2011, 6)]
+    )
+    assert set(found) - set(risks(campaigns())) == {"Other"}
+
+
 def test_a_mistyped_year_does_not_move_the_forecast():
     assert risks([*campaigns(), attack("Steady", 2111, 1)]) == risks(campaigns())
 
