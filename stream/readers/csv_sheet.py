@@ -137,7 +137,7 @@ class CsvSheet(Sheet):
         if len(line) > limits.MAX_RECORD_BYTES:
             return f"the row is longer than {limits.MAX_RECORD_BYTES:,} bytes"
         try:
-            return next(self._reader([line]))
+            return list(next(self._reader([line])))
         except csv.Error:
             if line.count('"') % 2:
                 return "a quotation mark is not closed"

@@ -170,7 +170,9 @@ def _as_utf8(name: str, chunks: Iterable[bytes], encoding: str) -> Iterator[byte
     except LookupError as error:
         raise InputError(f"{encoding!r} is not an encoding. Try cp1252 or utf-16.") from error
     except UnicodeError as error:
-        raise InputError(f"{name} is not in {encoding}. Give another --encoding.") from error
+        raise InputError(
+            f"{name} is not in {encoding}. Leave out --encoding if it is UTF-8, or try latin-1."
+        ) from error
 
 
 def _with_plain_line_ends(chunks: Iterable[bytes]) -> Iterator[bytes]:
