@@ -55,7 +55,7 @@ class Backtest:
     def default(self, inputs: calibrated.Inputs = "all") -> Floats:
         def risk_at(origin: int) -> Floats:
             risk = calibrated.forecast(self.activity, self.cases, origin, inputs)
-            return risk[self.cases.judged[self.cases.origin == origin]]
+            return risk.compress(self.cases.judged[self.cases.origin == origin], axis=0)
 
         return self.collect(risk_at)
 
