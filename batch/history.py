@@ -13,7 +13,6 @@ NOBODY = frozenset(
         "individuals",
         "n/a",
         "none",
-        "other",
         "unaffiliated individual",
         "unaffiliated individual(s)",
         "unaffiliated individuals",
@@ -23,6 +22,10 @@ NOBODY = frozenset(
         "unknown group",
     }
 )
+
+# The GTD and RAND file known but uncatalogued perpetrators under this one name. Their attacks
+# are analysed together, as recorded, but no alert speaks of them as a group.
+CATCH_ALL = "Other"
 
 
 def known_group(column: str) -> pl.Expr:

@@ -13,12 +13,12 @@ RECENT = timedelta(days=30)
 AHEAD = timedelta(days=1)
 
 
-def is_news(graded: GradedEvent, now: datetime) -> bool:
-    """True of a grave event that happened in the 30 days before `now`."""
+def is_news(graded: GradedEvent, now: datetime, within: timedelta = RECENT) -> bool:
+    """True of a grave event that happened shortly before `now`."""
     event = graded.event
     if graded.grade > GRAVE or event.year is None or event.month is None:
         return False
-    return now - RECENT <= event_time(event) <= now + AHEAD
+    return now - within <= event_time(event) <= now + AHEAD
 
 
 def event_time(event: Event) -> datetime:
@@ -61,7 +61,15 @@ def _headline(event: Event, place: Place | None) -> str:
     where = ", ".join(names) or (place.name if place else "an unknown place")
     tolls = ((event.killed, "killed"), (event.wounded, "wounded"))
     toll = ", ".join(f"{count:,} {fate}" for count, fate in tolls if count)
-    return f"{what} in {where}: {toll}" if toll else f"{what} in {where}"
+    # Records come days or years late, so a headline with no date would read as breaking news.
+    return ": ".join(filter(None, [f"{what} in {where}{_when(event)}", toll]))
+
+
+def _when(event: Event) -> str:
+    if event.year is None or event.month is None:
+        return ""
+    day = event_time(event)
+    return f", {day.day} {day:%B %Y}" if event.day else f", {day:%B %Y}"
 
 
 def _known(value: str | None) -> bool:

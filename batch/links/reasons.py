@@ -23,7 +23,7 @@ def reasons(network: Network, kind: str, groups: Ints, others: Ints) -> pl.Serie
     clauses = {
         "at_home": pl.format("the group made {} in this country", _attacks("at_home")),
         "km": pl.format("{} km from the group's usual ground", "km"),
-        "percent": pl.format("{}% of attacks in the group's countries", "percent"),
+        "percent": pl.format("the target of {}% of attacks in the group's countries", "percent"),
     }
     hints = [
         pl.when(pl.col(fact) > 0).then(said) for fact, said in clauses.items() if fact in facts

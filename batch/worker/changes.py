@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 import msgspec
 
+from batch.history import CATCH_ALL
 from detectors.events import GradedEvent
 from detectors.records import derive_id
 
@@ -55,6 +56,8 @@ def likely_links(
     """Never-recorded links that have become likely. The table lists so many of each relation."""
     links = [link for link in table if link["relation"] in LIKELY]
     links.sort(key=lambda link: -link["chance"] / LIKELY[link["relation"]])
+    unlisted = _floors(links, listed)
+    links = [link for link in links if link["group"] != CATCH_ALL]
     before = known or KnownLinks()
     told = set(before.told)
     news, watched = [], {}
@@ -69,7 +72,7 @@ def likely_links(
             watched[key] = min(lowest or chance, chance)
     announced = news[:AT_MOST] if known else _introduce(links)
     heard = dict.fromkeys([*before.told, *map(link_id, news + announced)])
-    return announced, KnownLinks(list(heard)[-REMEMBERED:], watched, _floors(links, listed))
+    return announced, KnownLinks(list(heard)[-REMEMBERED:], watched, unlisted)
 
 
 def _introduce(links: list[Link]) -> list[Link]:

@@ -1,15 +1,18 @@
 """Each analysis with its alerts. A step imports its own analysis, so a broken one fails alone."""
 
+from datetime import timedelta
 from typing import Any
 
 import msgspec
 import polars as pl
 
+from batch.history import CATCH_ALL
 from batch.outcome import Outcome, TooLittleHistory
 from batch.worker import changes, wording
 from batch.worker.cycle import Cycle
 from detectors.alerts import Alert
-from stream.event_alerts import RECENT, event_alert, event_time, is_news
+from detectors.events import GradedEvent
+from stream.event_alerts import RECENT, event_time, is_news
 
 Step = tuple[Outcome, list[Alert]]
 
@@ -58,7 +61,8 @@ def links(cycle: Cycle) -> Step:
     outcome = analyse(cycle.events)
     memory = Memory(cycle, "links")
     known = memory.recall(changes.KnownLinks)
-    news, known = changes.likely_links(outcome.tables["links"].to_dicts(), known, LISTED)
+    table = outcome.tables["links"].to_dicts()
+    news, known = changes.likely_links(table, known, LISTED)
     memory.keep(outcome, known)
     return outcome, [wording.link_alert(link, outcome.model["horizon"], cycle) for link in news]
 
@@ -69,7 +73,7 @@ def risk(cycle: Cycle) -> Step:
 
     outcome = analyse(cycle.events)
     coming = outcome.tables["risk"].filter(pl.col("quarter") == pl.col("quarter").min())
-    risks = dict(coming.select("group", "risk").iter_rows())
+    risks = dict(coming.filter(pl.col("group") != CATCH_ALL).select("group", "risk").iter_rows())
     memory = Memory(cycle, "risk")
     known = memory.recall(dict[str, changes.Standing])
     moves, known = changes.moved_levels(risks, known, (MEDIUM, HIGH))
@@ -80,15 +84,11 @@ def risk(cycle: Cycle) -> Step:
 
 def grave(cycle: Cycle) -> Step:
     """The gravest events at the end of the history, which were too old to alert on arrival."""
-    from detectors.hazard import Grader
-
-    if cycle.newest is None:
-        raise TooLittleHistory("Telling which events are recent needs events with dates.")
-    graded = Grader(cycle.model("grades")).grade(cycle.since(cycle.newest - RECENT))
-    recent = [event for event in graded if is_news(event, cycle.newest)]
-    recent.sort(key=lambda graded: (graded.grade, -graded.score, graded.event.id))
     memory = Memory(cycle, "grave")
     known = memory.recall(list[str])
+    recent = _gravest(cycle, RECENT)
+    if known is None and not recent:  # A small history seldom ends on a grave month.
+        recent = _gravest(cycle, timedelta(days=365))
     news, known = changes.unheard_events(recent, known, _alerted(cycle))
     table = pl.DataFrame(
         [(g.event.id, f"{event_time(g.event):%Y-%m-%d}", g.grade) for g in recent],
@@ -97,7 +97,17 @@ def grave(cycle: Cycle) -> Step:
     )
     outcome = Outcome({"events": table})
     memory.keep(outcome, known)
-    return outcome, [event_alert(graded, wording.place_of(graded.event)) for graded in news]
+    return outcome, wording.event_alerts(news, cycle)
+
+
+def _gravest(cycle: Cycle, within: timedelta) -> list[GradedEvent]:
+    from detectors.hazard import Grader
+
+    if cycle.newest is None:
+        raise TooLittleHistory("Telling which events are recent needs events with dates.")
+    graded = Grader(cycle.model("grades")).grade(cycle.since(cycle.newest - within))
+    recent = (event for event in graded if is_news(event, cycle.newest, within))
+    return sorted(recent, key=lambda graded: (graded.grade, -graded.score, graded.event.id))
 
 
 def _alerted(cycle: Cycle) -> set[str]:

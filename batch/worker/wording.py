@@ -1,5 +1,6 @@
-"""Link and risk alerts in words. Their ids follow the change, so a repeat is recognised."""
+"""The worker's alerts in words. Their ids follow the change, so a repeat is recognised."""
 
+import asyncio
 from functools import cache
 
 import polars as pl
@@ -7,9 +8,12 @@ import polars as pl
 from batch.worker.changes import LEVELS, LIKELY, Link, Move, link_id
 from batch.worker.cycle import Cycle
 from detectors.alerts import Alert
-from detectors.events import Event
+from detectors.events import GradedEvent
 from detectors.places import Locator
-from detectors.records import Place, derive_id
+from detectors.records import derive_id
+from stream.event_alerts import event_alert
+from stream.geocoder import Geocoder
+from stream.settings import GeocoderSettings
 
 RECENT_ATTACKS = 50  # A group's home is the country of most of its last so many attacks.
 
@@ -66,8 +70,13 @@ def risk_alert(move: Move, quarter: str, cycle: Cycle) -> Alert:
     )
 
 
-def place_of(event: Event) -> Place | None:
-    return _locator().find(event.city, event.province, event.country)
+def event_alerts(news: list[GradedEvent], cycle: Cycle) -> list[Alert]:
+    """The same alerts as the event agent makes, but never with the online geocoder."""
+    if not news:
+        return []
+    geocoder = Geocoder(_locator(), GeocoderSettings.model_construct(), cycle.store)
+    places = asyncio.run(geocoder.place_events([graded.event for graded in news]))
+    return list(map(event_alert, news, places))
 
 
 def _home(group: str, cycle: Cycle) -> str | None:

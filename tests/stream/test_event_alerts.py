@@ -36,7 +36,7 @@ def test_the_alert_says_what_where_and_why():
     place = Place("Mwitu", "KE", 0, 37)
     fields = {"city": "Mwitu", "country": "Kenya", "attack_type": "Bombing", "group": "Unknown"}
     alert = event_alert(graded(2020, 3, 9, killed=120, wounded=0, **fields), place)
-    assert alert.headline == "Bombing in Mwitu, Kenya: 120 killed"
+    assert alert.headline == "Bombing in Mwitu, Kenya, 9 March 2020: 120 killed"
     assert "120 killed; in a capital" in alert.reason
     assert (alert.severity, alert.place, alert.exercise) == ("extreme", place, False)
     assert alert.time == datetime(2020, 3, 9, tzinfo=UTC)
@@ -47,4 +47,4 @@ def test_a_corrected_record_repeats_its_id_and_a_replay_is_an_exercise():
     first = event_alert(graded(2020, 3, 9, killed=100), None)
     second = event_alert(graded(2020, 3, 8, city="Unknown", exercise="drill"), None)
     assert (second.id, second.exercise) == (first.id, True)
-    assert second.headline == "Attack in an unknown place"
+    assert second.headline == "Attack in an unknown place, 8 March 2020"

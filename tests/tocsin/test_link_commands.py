@@ -56,6 +56,12 @@ def test_news_lifts_the_group_that_it_names(events, tmp_path):
         return [row["name"] for row in rows].index("Teal Ibis")
 
     assert place("co", "--news", news_file(tmp_path, 2011)) < place("pagerank")
+    plain = tmp_path / "news.txt"
+    plain.write_text("In Chile, police blame the Teal Ibis\n\nNothing else, for now\n")
+    assert place("co", "--news", plain) < place("pagerank")
+    plain.write_bytes("Bogotá".encode("cp1252"))
+    with pytest.raises(InputError, match="--encoding"):
+        place("co", "--news", plain)
 
 
 @pytest.mark.parametrize("method", ["learned", "paper"])

@@ -15,6 +15,7 @@ from tocsin.output import on_terminal, tell, write_table
 if TYPE_CHECKING:
     from batch.periods import Timeline
     from batch.rank.pagerank import CoMentionCounts
+    from detectors.records import Post
 
 From = Annotated[
     int | None, typer.Option("--from", metavar="YEAR", help="The network's first year.")
@@ -160,11 +161,10 @@ def _comentions(
     if news is None:
         return []
     from detectors.comentions import CoMentions
-    from tocsin.inputs import posts_in
 
     finder = CoMentions(timeline.network.nodes["name"].to_list())
     counts, undated = Counter[tuple[str, str]](), 0
-    for posts in posts_in(news, encoding):
+    for posts in _texts_in(news, encoding):
         if hide_later:
             undated += sum(post.created_at is None for post in posts)
             posts = [p for p in posts if not (p.created_at and timeline.ends_before(p.created_at))]
@@ -174,6 +174,21 @@ def _comentions(
     if not counts:
         tell(f"No usable text in {news} names two nodes of the network, so co has nothing to add.")
     return [(a, b, count) for (a, b), count in counts.items()]
+
+
+def _texts_in(news: Path, encoding: str | None) -> Iterator[list["Post"]]:
+    """Any file of posts, or a .txt file with one text a line."""
+    from detectors.records import Post
+    from tocsin.inputs import posts_in
+
+    if news.suffix.lower() != ".txt":
+        yield from posts_in(news, encoding)
+        return
+    try:
+        with news.open(encoding=encoding or "utf-8-sig") as lines:
+            yield from ([Post("", line)] for line in lines if line.strip())
+    except UnicodeError as error:
+        raise InputError(f"Cannot read {news}; name its --encoding. {error}") from error
 
 
 @contextmanager

@@ -41,7 +41,7 @@ def history(count=900, first=2000, years=12, seed=0, **fields):
             lon=lon - town / 10,
             group=GROUPS[at] if draw.random() < 0.8 else "Unknown",
             attack_type=draw.choice(["Bombing", "Armed Assault"]),
-            target_type=TARGETS[(at + int(draw.expovariate(0.7))) % len(TARGETS)],
+            target_type=TARGETS[at % 8 if draw.random() < 0.5 else int(draw.expovariate(0.5)) % 8],
             weapon_type=draw.choice(["Explosives", "Firearms"]),
             killed=draw.randrange(2),
             wounded=0,

@@ -32,7 +32,7 @@ def test_a_first_run_names_the_best_link_of_each_relation_and_the_rest_never_fol
     table = [link(f"town {n}", 0.6 + n / 100) for n in range(30)]
     table += [link("Peru", 0.99, "country", new=False), link("Chile", 0.01, "country")]
     table += [link("Police", 0.9, "target", new=False), link("Ports", 0.2, "target")]
-    table += [link("Grey Kite", None, "group")]
+    table += [link("Grey Kite", None, "group"), link("Lima", 0.99) | {"group": "Other"}]
     assert announced_links(table, table, table) == [["town 29", "Ports", "Peru"], [], []]
 
 

@@ -127,6 +127,13 @@ async def test_an_event_that_the_agent_announced_is_left_alone(services, analyse
     assert [alert.details["event_id"] for alert in services.publish.sent] == [untold.id]
 
 
+async def test_a_first_run_looks_back_a_year_when_the_last_month_was_calm(services, analyses):
+    analyses("grave")
+    load(services, [*massacres(1), *massacres(1, year=2010), Event("calm", 2012, 6, 1, killed=0)])
+    await run_once(services)
+    assert [alert.details["event_id"] for alert in services.publish.sent] == ["m2011-0"]
+
+
 async def test_work_is_skipped_until_an_event_changes(services, analyses):
     analyses(counted="count")
     load(services, [Event("1", killed=1)])
