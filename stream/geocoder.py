@@ -64,7 +64,7 @@ class Geocoder:
             location.place = self._refined(location.unplaced, location.place)
 
     async def place_patiently(self, locations: Sequence[Location]) -> None:
-        """The same for a file, where there is time to wait for every answer. May raise."""
+        """The same for a file, where there is time to wait. Raises ServiceFailed."""
         for location in locations:
             if self._service and (query := location.unplaced):
                 if not self._service.remembered(query):
@@ -72,9 +72,9 @@ class Geocoder:
                 location.place = self._refined(query, location.place)
 
     def _offline(self, event: Event) -> Place | None:
-        if event.lat is None or event.lon is None:
-            return self._locator.find(event.city, event.province, event.country)
         locator = self._locator
+        if event.lat is None or event.lon is None:
+            return locator.find(event.city, event.province, event.country)
         country = locator.country_code(event.country) or locator.country_at(event.lat, event.lon)
         name = next((f for f in (event.city, event.province, event.country) if not is_blank(f)), "")
         return Place(name or "", country or "", event.lat, event.lon, province=event.province)

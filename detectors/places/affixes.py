@@ -2,21 +2,25 @@
 
 import re
 from collections.abc import Callable, Iterator
+from itertools import pairwise
+from operator import add
 
 from detectors.places import cues
 from detectors.places.spelling import fold
 
-_TAG_OPENINGS = """prayfor prayersfor prayingfor pray4 prayers4 pray standwith istandwith westandwith
-    jesuis save free help occupy visit attackon attackin bombingin shootingin attentat attentats
-    atentado""".split()
-_TAG_ENDINGS = """strong underattack news police pd wx marathon airport cafe cafesiege breaking
-    schoolshooting marathonbombing terrorattacks""".split()
+_TAG_OPENINGS = cues.words("""prayfor prayersfor prayingfor pray4 prayers4 pray standwith istandwith
+    westandwith jesuis save free help occupy visit attackon attackin bombingin shootingin
+    attentat attentats atentado""")
+_AFTER_A_NAME = cues.HAPPENINGS | cues.words("""strong news police pd wx marathon airport cafe
+    cafesiege breaking
+    schoolshooting marathonbombing terrorattacks""")
 _TAG = re.compile(
     "({})?(.+?)({})?(\\d*)".format(
-        "|".join(sorted(_TAG_OPENINGS, key=len, reverse=True)),
-        "|".join([*sorted(cues.HAPPENINGS), *_TAG_ENDINGS]),
+        "|".join(sorted(_TAG_OPENINGS, reverse=True)),
+        "|".join(sorted(_AFTER_A_NAME)),
     )
 )
+_CODE_AND_WORD = re.compile("([A-Z]{2,})([a-z]+)")
 _LONGEST_TAG = 60
 
 # Each is an affix, what replaces it, and whether it means "in".
@@ -26,7 +30,6 @@ _TURKISH = re.compile(r"(.{4,}?)(?:(n?[dt][ae](?:ki)?)|n?[dt][ae]n)")
 _SLAVIC = re.compile(r"(.{3,}?)(?:ом|ой|ем|ии|ию|ії|[еуыиаіяю])")
 _SLAVIC_NOMINATIVES = ("", "а", "ь", "я", "ия", "ія", "ый", "ий", "о", "е")
 _UNSPACED = re.compile("[\u0e00-\u0e7f\u3040-\u9fff\uac00-\ud7af]")
-_LONGEST_UNSPACED = 8
 
 
 def stems(key: str) -> Iterator[tuple[str, bool]]:
@@ -47,8 +50,13 @@ def split_tag(tag: str, is_name: Callable[[str], bool]) -> list[str]:
     """Cut a hashtag into pieces that join up to it again: at capitals, or around a known name."""
     if len(tag) > _LONGEST_TAG or is_name(tag):
         return [tag]
+    code_first = _CODE_AND_WORD.fullmatch(tag)
+    if code_first and code_first[2] in _AFTER_A_NAME:  # #TXshooting is not "T Xshooting".
+        return list(code_first.groups())
+    if tag.isalpha() and tag[1:].islower():
+        return _around_name(tag, is_name)
     cuts = [0, *(n for n in range(1, len(tag)) if _starts_word(tag, n)), len(tag)]
-    pieces = [tag[start:end] for start, end in zip(cuts, cuts[1:], strict=False)]
+    pieces = [tag[start:end] for start, end in pairwise(cuts)]
     return [part for piece in pieces for part in _around_name(piece, is_name)]
 
 
@@ -60,7 +68,7 @@ def _starts_word(tag: str, n: int) -> bool:
 
 
 def _around_name(piece: str, is_name: Callable[[str], bool]) -> list[str]:
-    found = _TAG.fullmatch(piece.lower()) if piece.isascii() else None
+    found = _TAG.fullmatch(piece.lower()) if len(piece) > 6 and piece.isascii() else None
     if not found or found[2] == found[0] or is_name(piece) or not is_name(found[2]):
         return [piece]
     start, end = found.span(2)
@@ -72,13 +80,21 @@ def is_unspaced(token: str) -> bool:
     return not token.isascii() and _UNSPACED.search(token) is not None
 
 
-def split_unspaced(token: str, is_name: Callable[[str], bool]) -> list[str]:
-    """Cut out the longest known names, from left to right."""
-    pieces, done, start = [], 0, 0
-    while start < len(token) - 1:
-        ends = range(min(len(token), start + _LONGEST_UNSPACED), start + 1, -1)
-        if end := next((end for end in ends if is_name(token[start:end])), 0):
-            pieces += [token[done:start], token[start:end]]
-            done = end
-        start = end or start + 1
-    return [piece for piece in (*pieces, token[done:]) if piece]
+class UnspacedSplitter:
+    def __init__(self, names: list[str]) -> None:
+        self._by_opening: dict[str, list[str]] = {}
+        for name in sorted(names, key=len, reverse=True):
+            self._by_opening.setdefault(name[:2], []).append(name)
+
+    def split(self, token: str) -> list[str]:
+        """Cut out the longest known names, from left to right."""
+        pieces: list[str] = []
+        done = 0
+        for start, opening in enumerate(map(add, token, token[1:])):
+            if opening in self._by_opening and start >= done:
+                for name in self._by_opening[opening]:
+                    if token.startswith(name, start):
+                        pieces += token[done:start], name
+                        done = start + len(name)
+                        break
+        return [piece for piece in (*pieces, token[done:]) if piece]

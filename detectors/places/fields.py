@@ -3,22 +3,34 @@
 import re
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import chain
 
 from detectors.distance import km_between
 from detectors.places.cues import without_kind_words
 from detectors.places.gazetteer import Entry, Kind
 from detectors.places.names import Names, Option
 from detectors.places.spelling import key_of, without_articles
-from detectors.places.variants import Variants
+from detectors.places.variants import ALIKE, Variants
 from detectors.records import Place
 
 _ASIDES = re.compile(r"[(),/;]")
 _PADDING = re.compile(r"^(?:near|outside|(?:north|south|east|west)\w* of) | (?:town|village|area)$")
 _BLANKS = frozenset(("", "unknown", "na", "n a", "none", "multiple", "international"))
+_FORMER_USSR = "UA BY MD EE LV LT GE AM AZ KZ UZ TM KG TJ"
+_SUCCESSORS = {
+    "soviet union": _FORMER_USSR,
+    "ussr": _FORMER_USSR,
+    "yugoslavia": "XK ME BA HR SI MK",
+    "fry": "XK ME",
+    "serbia montenegro": "XK ME",
+    "czechoslovakia": "SK",
+}
+_ALIKE_IN_A_COUNTRY = 0.8  # With no province to check it against, a variant must be closer.
 _LONGEST_FIELD = 200
 _ACROSS_A_BOUNDARY_KM = 150  # Provinces are redrawn, and records name the old ones.
 
 
+@lru_cache(50_000)
 def is_blank(field: str | None) -> bool:
     return not field or key_of(field[:_LONGEST_FIELD]) in _BLANKS
 
@@ -37,63 +49,70 @@ def _keys(field: str | None) -> list[str]:
 class Fields:
     def __init__(self, names: Names, variants: Variants) -> None:
         self._names, self._variants = names, variants
-        self.find = lru_cache(100_000)(self._find)
-        self.country = lru_cache(2_000)(self._country)
+        self._with_code = names.gazetteer.country_with_code
+        self.find = lru_cache(50_000)(self._find)
+        self._territory = lru_cache(2_000)(self._find_territory)
         self._province = lru_cache(10_000)(self._find_province)
 
-    def _country(self, field: str | None) -> Entry | None:
-        """The country with that name or ISO code, or the one that has such a region."""
-        if field and (by_code := self._names.gazetteer.country_with_code(field.strip().upper())):
-            return by_code
+    def country(self, field: str | None) -> Entry | None:
+        territory = self._territory(field)
+        return self._with_code(territory.place.country) if territory else None
+
+    def _find_territory(self, field: str | None) -> Entry | None:
+        """What a country field names: a country, or a part of one such as Northern Ireland."""
+        if field and (country := self._with_code(field.strip().upper())):
+            return country
         for key in _keys(field):
-            options = self._exact(key, None)
-            for _, entry in options:
-                if entry.kind is Kind.COUNTRY:
-                    return entry
-            if options and options[0][1].kind is Kind.PROVINCE:  # Northern Ireland, Corsica.
-                return self._names.gazetteer.country_with_code(options[0][1].place.country)
+            options = self._names.options(key)
+            if areas := [o for o in options if o[1].kind in (Kind.COUNTRY, Kind.PROVINCE)]:
+                return max(areas, key=lambda o: (o[1].kind, o[0]))[1]
         return None
 
     def _find(self, city: str | None, province: str | None, country: str | None) -> Place | None:
-        nation = self.country(country)
-        if nation is None and not is_blank(country):
+        territory = self._territory(country)
+        if territory is None and not is_blank(country):
             return None
-        code = nation.place.country if nation else None
-        area = self._province(province, code)
-        entry = self._town(city, area, code or (area.place.country if area else None))
-        found = entry or area or nation
+        countries = _lands(country, territory.place.country) if territory else ()
+        area = self._province(province, countries) or territory
+        found = self._town(city, area, countries) or area
         return found.place if found else None
 
-    def _find_province(self, field: str | None, country: str | None) -> Entry | None:
-        for options in self._candidates(field, country):
-            if options := [o for o in options if o[1].kind < Kind.COUNTRY]:
-                return max(options, key=lambda o: o[0] + 2 * o[1].kind)[1]
+    def _find_province(self, field: str | None, countries: tuple[str, ...]) -> Entry | None:
+        for options in self._candidates(field, countries, _ALIKE_IN_A_COUNTRY):
+            return max(options, key=lambda option: option[0] + 2 * option[1].kind)[1]
         return None
 
-    def _town(self, field: str | None, area: Entry | None, country: str | None) -> Entry | None:
-        for options in self._candidates(field, country):
+    def _town(
+        self, field: str | None, area: Entry | None, countries: tuple[str, ...]
+    ) -> Entry | None:
+        narrowed = area is not None and area.kind < Kind.COUNTRY
+        alike = ALIKE if narrowed else _ALIKE_IN_A_COUNTRY
+        for options in self._candidates(field, countries, alike):
             scored = [
                 (prior + fit - 0.5 * entry.kind, entry)
                 for prior, entry in options
-                if entry.kind < Kind.COUNTRY and (fit := _fit(entry, area)) is not None
+                if (fit := _fit(entry, area)) is not None
             ]
             if scored:
                 return max(scored, key=lambda option: option[0])[1]
         return None
 
-    def _candidates(self, field: str | None, country: str | None) -> Iterator[list[Option]]:
+    def _candidates(
+        self, field: str | None, countries: tuple[str, ...], alike: float
+    ) -> Iterator[list[Option]]:
         """Exact spellings first, and variants only if the caller is still looking."""
         keys = _keys(field)
-        for key in keys:
-            yield self._exact(key, country)
-        for key in keys if country else ():
-            yield self._variants.options(key, country)
+        exact = map(self._names.options, keys)
+        variants = (self._variants.options(k, c, alike) for k in keys for c in countries)
+        for options in chain(exact, variants):
+            within = [o for o in options if not countries or o[1].place.country in countries]
+            if smaller := [o for o in within if o[1].kind < Kind.COUNTRY]:
+                yield smaller
 
-    def _exact(self, key: str, country: str | None) -> list[Option]:
-        name, _ = self._names.look_up(key, len(key) <= 3)
-        if name is None:
-            return []
-        return name.by_country.get(country, []) if country else name.options
+
+def _lands(field: str | None, code: str) -> tuple[str, ...]:
+    """The countries in which a record's town may lie today."""
+    return (code, *_SUCCESSORS.get(key_of(field or ""), "").split())
 
 
 def _fit(entry: Entry, area: Entry | None) -> float | None:

@@ -8,7 +8,7 @@ from pathlib import Path
 import msgspec
 
 from detectors.places.spelling import skeleton
-from detectors.places.tables import look_up, read_columns
+from detectors.places.tables import Table, read_columns
 from detectors.records import Place, Precision
 
 ROW_BITS = 20
@@ -63,27 +63,33 @@ def fame_of(kind: Kind, population: int) -> float:
         return log10(population + 100_000) - 0.1
     if kind is Kind.DISTRICT:
         return log10(population + 10_000) - 0.7
-    return log10(population + 500) if kind is Kind.TOWN else 5.5
+    if kind is Kind.TOWN:
+        return log10(population + 500)
+    return 5.5  # Only well-known sites are listed.
 
 
 class Gazetteer:
     def __init__(self, path: Path) -> None:
         self.columns = read_columns(path)
-        self._keys = self.columns["keys"]
+        self._keys, self._sounds = Table("keys", self.columns), Table("sounds", self.columns)
+        self._iso_codes = Table("iso_codes", self.columns)
         self._labels = self.columns.pop("labels").tobytes()
-        self.entry = lru_cache(50_000)(self._entry)
+        self.entry = lru_cache(20_000)(self._entry)
 
     def filed_under(self, key: str) -> list[tuple[int, int]]:
         """Why the key is filed (see `Filed`), and for which row; in the order of `Filed`."""
-        return [divmod(value, 1 << ROW_BITS) for value in look_up(self._keys, key)]
+        return [divmod(value, 1 << ROW_BITS) for value in self._keys.get(key)]
 
     def sounding_like(self, key: str, country: str) -> list[Entry]:
-        rows = look_up(self.columns["sounds"], country + skeleton(key))
-        return [self.entry(row) for row in rows]
+        return [self.entry(row) for row in self._sounds.get(country + skeleton(key))]
+
+    def unspaced_names(self) -> list[str]:
+        """Well-known names in the scripts that do not set words apart."""
+        return self.columns["unspaced"].tobytes().decode().split()
 
     def country_with_code(self, code: str) -> Entry | None:
         """The country with that ISO 3166-1 code, of two letters or three."""
-        rows = look_up(self.columns["iso_codes"], code)
+        rows = self._iso_codes.get(code)
         return self.entry(rows[0]) if rows else None
 
     def _label(self, row: int) -> str:

@@ -43,6 +43,7 @@ class Locator:
         return location
 
     def _address(self, name: str, rough: Place | None) -> str:
+        """A name as an online geocoder wants it: "Zorvaki, Borno State, Nigeria"."""
         country = self._fields.country(rough.country) if rough else None
         areas = (rough.province, country.place.name) if rough and country else ()
         return ", ".join(filter(None, (name, *areas)))
@@ -79,6 +80,5 @@ def _mentions(passage: Passage, spans: list[Span]) -> list[Mention]:
         assert span.entry
         start = end + len("".join(passage.parts[done : 2 * span.first + 1]))
         end, done = start + len(passage.spelling(span.first, span.last)), 2 * span.last + 2
-        others = tuple([entry.place for entry in namesakes(span)]) if span.rivals else ()
-        mentions.append(Mention(span.entry.place, start, end, span.scene, others))
+        mentions.append(Mention(span.entry.place, start, end, span.scene, namesakes(span)))
     return mentions

@@ -16,17 +16,25 @@ from detectors.places.vocabulary import Usage, Use, Vocabulary
 
 Option = tuple[float, Entry]  # A place that a name can mean, after its prior.
 
-_PRIOR_SHIFT = {Filed.USUAL: 1.6, Filed.OWN: 0.0, Filed.CODE: 0.0, Filed.DEMONYM: 0.0}
+RIVAL_MARGIN = 2.0  # A reading this far behind the best is no longer in the running.
+_PRIOR_SHIFT = {
+    Filed.USUAL: 1.6,
+    Filed.OWN: 0.0,
+    Filed.ALIAS: -0.9,
+    Filed.CODE: 0.0,
+    Filed.DEMONYM: 0.0,
+}
 _MUCH_POSTED_ABOUT = frozenset(("US", "GB", "CA", "AU", "IE", "NZ"))
-_USE_DOUBT = {Use.OTHER: 1.6, Use.PLACE: 0.2, Use.GIVEN_NAME: 2.8, Use.SURNAME: 2.0}
-_LEAST_DOUBT = 4.0
+_USE_DOUBT = {Use.OTHER: 1.8, Use.PLACE: 0.2, Use.GIVEN_NAME: 2.8, Use.SURNAME: 1.7}
+_LEAST_DOUBT = 4.3
+_HIGHEST_PRIOR = 8.6  # A little above the largest country's.
 _NEVER_ALONE = cues.KIND_WORDS | cues.COMPASS | cues.CALENDAR | cues.AT | cues.THE | cues.HAPPENINGS
 _GRAMMAR = _NEVER_ALONE | cues.VENUES | cues.AUTHORITIES | cues.TITLES | cues.PREPOSITIONS
 
 
-class Name(msgspec.Struct, gc=False):
-    key: str
+class Name(msgspec.Struct, eq=False, gc=False):
     options: list[Option]  # The likeliest first.
+    likely: list[Option]  # The few that come close to it.
     by_country: dict[str, list[Option]]
     doubt: float  # When it is written with a capital, or in a script that has none.
     lower_case_doubt: float
@@ -34,18 +42,19 @@ class Name(msgspec.Struct, gc=False):
     code: bool = False
 
 
-def name_of(key: str, options: list[Option], doubts: tuple[float, float]) -> Name:
+def name_of(options: list[Option], doubts: tuple[float, float]) -> Name:
     options.sort(key=lambda option: -option[0])
     by_country: dict[str, list[Option]] = {}
     for option in options:
         by_country.setdefault(option[1].place.country, []).append(option)
-    return Name(key, options, by_country, *doubts)
+    likely = [option for option in options[:5] if option[0] > options[0][0] - RIVAL_MARGIN]
+    return Name(options, likely, by_country, *doubts)
 
 
 class Names:
     def __init__(self, gazetteer: Gazetteer, vocabulary: Vocabulary) -> None:
         self.gazetteer, self.vocabulary = gazetteer, vocabulary
-        self.look_up = lru_cache(30_000)(self._look_up)
+        self.look_up = lru_cache(15_000)(self._look_up)
 
     def _look_up(self, key: str, capitals: bool = False) -> tuple[Name | None, int | None]:
         """The name with this key, if any, and whether longer names open with it (see `Filed`)."""
@@ -57,6 +66,14 @@ class Names:
             return None, opens
         return self._name(key, [f for f in filings if f[0] > Filed.OPENS], capitals), opens
 
+    def options(self, key: str) -> list[Option]:
+        """Every place of that name, for a field that is known to hold one."""
+        return [
+            _option(self.gazetteer.entry(row), _PRIOR_SHIFT[Filed(filed)])
+            for filed, row in self.gazetteer.filed_under(key)
+            if Filed.OPENS < filed < Filed.DEMONYM
+        ]
+
     def _name(self, key: str, filings: list[tuple[int, int]], capitals: bool) -> Name | None:
         demonyms = [f for f in filings if f[0] == Filed.DEMONYM]
         codes = [f for f in filings if f[0] == Filed.CODE and capitals]
@@ -65,14 +82,14 @@ class Names:
             return None
         shifts = _PRIOR_SHIFT | {Filed.ALIAS: self._alias_shift(key)}
         options = [_option(self.gazetteer.entry(row), shifts[Filed(f)]) for f, row in chosen]
-        options = _towns_before_their_areas(options)
+        options = _towns_before_their_areas(_owners_first(options, [f for f, _ in chosen]))
         if demonyms:
             doubts = 5.0, 7.0
         elif codes:
             doubts = (_code_doubt(key, self.vocabulary.usage(key), options),) * 2
         else:
             doubts = self._doubts(key)
-        name = name_of(key, options, doubts)
+        name = name_of(options, doubts)
         name.demonym, name.code = bool(demonyms), bool(codes)
         return name
 
@@ -80,11 +97,11 @@ class Names:
         """Other scripts have only aliases. "White House" is one of Casablanca's, but not in use."""
         if not key.isascii():
             return -0.4
-        return -2.6 if self._is_plain_english(key) else -0.9
+        return -3.4 if self._is_plain_english(key) else _PRIOR_SHIFT[Filed.ALIAS]
 
     def _is_plain_english(self, key: str) -> bool:
         usages = map(self.vocabulary.usage, key.split())
-        return all(usage.use is Use.COMMON or usage.lower_case > 4.2 for usage in usages)
+        return all(u.lower_case > (2.8 if u.use is Use.COMMON else 4.2) for u in usages)
 
     def _doubts(self, key: str) -> tuple[float, float]:
         """The doubt about a name with a capital, and without."""
@@ -100,19 +117,23 @@ class Names:
 
 def _option(entry: Entry, shift: float) -> Option:
     prior = entry.fame + shift + 0.3 * (entry.place.country in _MUCH_POSTED_ABOUT)
+    prior = min(prior, _HIGHEST_PRIOR)
     # An area in which the index knows no town is obscure.
     return prior - 0.5 * (entry.kind > Kind.TOWN and not entry.place.population), entry
 
 
 def _word_doubts(key: str, usage: Usage) -> tuple[float, float]:
     if usage.use is Use.COMMON:
-        doubt = max(6.0, usage.capitalised + 1.5, usage.lower_case + 1.0)
+        least = min(6.0, usage.lower_case + 2.8)
+        doubt = max(least, usage.capitalised + 1.4, usage.lower_case + 0.7)
         lower_case = max(9.0, usage.lower_case + 4.5)
     else:
         doubt = max(_LEAST_DOUBT, usage.capitalised + _USE_DOUBT[usage.use])
         lower_case = max(doubt + 1.0, usage.lower_case + 2.2)
-    doubt = max(doubt, usage.abroad + 1.2)
-    lower_case = max(lower_case, usage.abroad + 2.5)
+        lower_case += 2.8 * (usage.lower_case > max(3, usage.capitalised - 0.15))  # "turkey"
+    # A famous place is a frequent word abroad because it is famous.
+    abroad = usage.abroad - 1.2 * (usage.use is Use.PLACE)
+    doubt, lower_case = max(doubt, abroad + 1.2), max(lower_case, abroad + 2.5)
     short = {1: 4, 2: 2.5, 3: 1.0, 4: 0.3}.get(len(key), 0)
     if is_unspaced(key):  # Short names are the rule there, but they turn up inside other words.
         short = 2.0 if len(key) <= 3 else 0.5
@@ -126,7 +147,17 @@ def _code_doubt(key: str, usage: Usage, options: list[Option]) -> float:
     prior, entry = max(options, key=lambda option: option[0])
     if entry.kind is Kind.PROVINCE:
         return prior + (2.5 if usage.lower_case > 4.6 or key in cues.INITIALS else -0.3)
-    return prior + (1.0 if usage.use is Use.COMMON and key != "us" else -0.9)
+    return prior + (1.0 if key in cues.INITIALS else -0.9)
+
+
+def _owners_first(options: list[Option], reasons: list[int]) -> list[Option]:
+    """Hartford was once Newtown, but in Connecticut that name now belongs to another town."""
+    pairs = list(zip(options, reasons, strict=True))
+    owned = {e.province for (_, e), filed in pairs if filed == Filed.OWN and e.kind is Kind.TOWN}
+    return [
+        (prior - 1.2 * (filed == Filed.ALIAS and e.kind is Kind.TOWN and e.province in owned), e)
+        for (prior, e), filed in pairs
+    ]
 
 
 def _towns_before_their_areas(options: list[Option]) -> list[Option]:

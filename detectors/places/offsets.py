@@ -6,12 +6,13 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from detectors.places.cues import words
 from detectors.records import Place
 
 _KM_A_DEGREE = 111.2
 _KM_A_MILE = 1.609
 _NEARLY_THERE_KM = 10
-_WINDS = "n nne ne ene e ese se sse s ssw sw wsw w wnw nw nnw".split()
+_WINDS = "n nne ne ene e ese se sse s ssw sw wsw w wnw nw nnw".split()  # noqa: SIM905
 _INITIALS = {"north": "n", "south": "s", "east": "e", "west": "w", "nord": "n", "sud": "s"}
 _INITIALS |= {"ouest": "w", "est": "e", "norte": "n", "sur": "s", "oeste": "w", "este": "e"}
 _DIRECTION = re.compile("|".join(sorted(_INITIALS, key=len, reverse=True)))
@@ -21,7 +22,7 @@ _PHRASE = re.compile(
     r"(?:the )?(?:(?:capital|city|town),? (?:of )?)?#?$",
     re.IGNORECASE,
 )
-UNITS = frozenset("km kms kilometers kilometres kilometros mi mile miles".split())
+UNITS = words("km kms kilometers kilometres kilometros mi mile miles")
 
 
 class Offset(NamedTuple):

@@ -1,42 +1,47 @@
 """Choose what each name means, in the light of the other names in the text."""
 
+from functools import lru_cache
+from itertools import pairwise
+from operator import itemgetter
+
 from detectors.distance import km_between
 from detectors.places.gazetteer import Entry, Kind
-from detectors.places.names import Option, name_of
+from detectors.places.names import RIVAL_MARGIN, Name, Option, name_of
 from detectors.places.spotting import Span
 from detectors.places.variants import Variants
 from detectors.places.words import Passage
+from detectors.records import Place
 
 _NEIGHBOURS = 5  # A name is read with this many on either side, so long texts stay linear.
-_CHAIN_BONUS = 2.0
-_RIVAL_MARGIN = 2.0
-_MOST_RIVALS = 3
+_CHAIN_BONUS = 2.0  # For a place that is written next to an area that contains it.
+_MOST_LIFT = 3.5  # What context can gain one reading over another, outside a chain.
+_MOST_NAMESAKES = 3
 _SAME_PLACE_KM = 50
 _VARIANT_DOUBT = 4.6
+_score = itemgetter(0)
+
+Context = list[tuple[Entry, bool]]  # Believed places nearby, and whether each is chained to it.
 
 
 def resolve(passage: Passage, spans: list[Span], variants: Variants) -> None:
     """Give each span its likeliest entry, and the belief in it: a place if that is above 0."""
     for span in spans:
         if span.name:
-            _choose(span, span.name.options, [])
+            _choose(span, span.name.options if span.kind else span.name.likely, [])
     if len(spans) < 2:
         return
-    for inner, outer in zip(spans, spans[1:], strict=False):
+    for inner, outer in pairwise(spans):
         if outer.chained:
             _choose_together(inner, outer)
     # The surest go first, so that the doubtful lean on settled neighbours.
-    for n in sorted(range(len(spans)), key=lambda n: -spans[n].belief if spans[n].name else 99):
+    for n in sorted(range(len(spans)), key=lambda n: (not spans[n].name, -spans[n].belief)):
         span = spans[n]
         if context := _context(spans, n):
             if span.name:
-                _choose(span, _options_in_play(span, context), context)
+                _choose(span, _options_in_play(span.name, context), context)
             if span.introduced or span.after_comma or _is_before_comma(spans, n):
                 _try_variants(passage, span, context, variants)
     _drop_contradicted(spans)
-
-
-Context = list[tuple[Entry, bool]]  # Believed places nearby, and whether each is chained to it.
 
 
 def _is_before_comma(spans: list[Span], n: int) -> bool:
@@ -60,24 +65,28 @@ def _context(spans: list[Span], n: int) -> Context:
     ]
 
 
-def _options_in_play(span: Span, context: Context) -> list[Option]:
-    """Context cannot lift a reading in a country that the text does not touch."""
-    assert span.name
-    if len(span.name.options) <= 4:
-        return span.name.options
-    countries = dict.fromkeys(entry.place.country for entry, _ in context)
-    options = [o for country in countries for o in span.name.by_country.get(country, ())]
-    return options + [o for o in span.name.options[:4] if o[1].place.country not in countries]
+def _options_in_play(name: Name, context: Context) -> list[Option]:
+    """The likeliest readings, and those that the context could lift past them."""
+    if len(name.options) == len(name.likely):
+        return name.likely
+    best = name.likely[0][0]
+    lift = _MOST_LIFT + _CHAIN_BONUS * 2 * any(chained for _, chained in context)
+    options = name.likely[:]
+    for country in {entry.place.country: 0 for entry, _ in context}:
+        for option in name.by_country.get(country, ()):
+            if option[0] < best - lift:
+                break
+            if option not in name.likely:
+                options.append(option)
+    return options
 
 
 def _choose(span: Span, options: list[Option], context: Context) -> None:
     if context or span.kind:
         options = [(p + _fit(span, e) + _support(e, context), e) for p, e in options]
-        options.sort(key=lambda option: -option[0])
-    best, span.entry = options[0]
-    span.belief = best + span.evidence
-    if len(options) > 1:
-        span.rivals = tuple([e for score, e in options[1:8] if score > best - _RIVAL_MARGIN])
+        options.sort(key=_score, reverse=True)
+    span.belief, span.entry = options[0][0] + span.evidence, options[0][1]
+    span.ranking = options
 
 
 def _fit(span: Span, entry: Entry) -> float:
@@ -94,17 +103,25 @@ def _choose_together(inner: Span, outer: Span) -> None:
     if not inner.name or not outer.name:
         return
     best = max(inner.belief, 0) + max(outer.belief, 0)
-    for country, areas in outer.name.by_country.items():
-        for area_prior, area in areas:
-            for prior, entry in inner.name.by_country.get(country, ()) if area.kind > 1 else ():
-                if not area.contains(entry):
-                    continue
-                bonus = _tie(entry, area) + _CHAIN_BONUS
-                one = prior + _fit(inner, entry) + inner.evidence + bonus
-                other = area_prior + _fit(outer, area) + outer.evidence + bonus
-                if one > 0 and other > 0 and one + other > best:
-                    best = one + other
-                    inner.entry, inner.belief, outer.entry, outer.belief = entry, one, area, other
+    for (prior, entry), (area_prior, area) in _nested(inner.name, outer.name):
+        bonus = _tie(entry, area) + _CHAIN_BONUS
+        one = prior + _fit(inner, entry) + inner.evidence + bonus
+        other = area_prior + _fit(outer, area) + outer.evidence + bonus
+        if one > 0 and other > 0 and one + other > best:
+            best = one + other
+            inner.entry, inner.belief, outer.entry, outer.belief = entry, one, area, other
+
+
+@lru_cache(2_000)
+def _nested(inner: Name, outer: Name) -> list[tuple[Option, Option]]:
+    """The readings of two names in which the first lies within the second."""
+    return [
+        (option, area)
+        for area in outer.options
+        if area[1].kind > Kind.TOWN
+        for option in inner.by_country.get(area[1].place.country, ())
+        if area[1].contains(option[1])
+    ]
 
 
 def _support(entry: Entry, context: Context) -> float:
@@ -141,13 +158,14 @@ def _contradicts(span: Span, entry: Entry) -> bool:
     assert area
     if entry.fame > 5.7 or entry.kind >= Kind.COUNTRY or area.contains(entry):
         return False
-    if area.place.precision == "country":
+    if area.place.precision == "country" or entry.kind is area.kind is Kind.PROVINCE:
         return False
     if area.place.precision == "province":
         return area.province != entry.province and _km(entry, area) > 150
     return _km(entry, area) > (60 if area.kind is Kind.TOWN else 100)
 
 
+@lru_cache(20_000)
 def _tie(entry: Entry, other: Entry) -> float:
     """How much two places of one country bear each other out."""
     if entry.row == other.row:
@@ -183,8 +201,8 @@ def _try_variants(passage: Passage, span: Span, context: Context, variants: Vari
     trial = Span(span.first, span.last, None, evidence, kind=span.kind)
     _choose(trial, options, context)
     if trial.belief > (max(0, span.belief) if span.entry else 0):
-        span.name = name_of(key, options, (_VARIANT_DOUBT, _VARIANT_DOUBT))
-        span.entry, span.belief, span.rivals = trial.entry, trial.belief, trial.rivals
+        span.name = name_of(options, (_VARIANT_DOUBT, _VARIANT_DOUBT))
+        span.entry, span.belief, span.ranking = trial.entry, trial.belief, trial.ranking
 
 
 def _is_borne_out(span: Span, context: Context) -> bool:
@@ -194,14 +212,21 @@ def _is_borne_out(span: Span, context: Context) -> bool:
     return within and _support(span.entry, context) > 0
 
 
-def namesakes(span: Span) -> list[Entry]:
+def namesakes(span: Span) -> tuple[Place, ...]:
     """The other readings that further posts might favour: a few, and each somewhere else."""
-    assert span.entry
-    kept = [span.entry]
-    for rival in span.rivals:
-        if len(kept) <= _MOST_RIVALS and not any(_is_same_place(rival, e) for e in kept):
-            kept.append(rival)
-    return kept[1:]
+    if len(span.ranking) < 2:
+        return ()
+    least = span.ranking[0][0] - RIVAL_MARGIN
+    return _distinct(span.entry, *[entry for score, entry in span.ranking[:6] if score > least])
+
+
+@lru_cache(10_000)
+def _distinct(*entries: Entry) -> tuple[Place, ...]:
+    kept: list[Entry] = []
+    for entry in entries:
+        if not any(_is_same_place(entry, other) for other in kept):
+            kept.append(entry)
+    return tuple(entry.place for entry in kept[1 : 1 + _MOST_NAMESAKES])
 
 
 def _is_same_place(one: Entry, other: Entry) -> bool:

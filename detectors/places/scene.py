@@ -1,6 +1,7 @@
 """Of the places that a text names, choose the one where it happened."""
 
 from detectors.distance import km_between
+from detectors.places import cues
 from detectors.places.gazetteer import PRECISIONS, Entry, Kind
 from detectors.places.spotting import Span
 from detectors.places.wording import ASIDE, IMPLIED
@@ -20,7 +21,7 @@ def choose_scene(spans: list[Span]) -> Place | None:
         entry, span = found[n]
         agreeing = sum(s.scene for e, s in found if e.place.country == entry.place.country)
         doubt = 0.2 * (span.belief < 1) + 0.5 * (entry.kind is Kind.WORLD_REGION)
-        in_an_address = n + 1 < len(found) and found[n + 1][1].after_comma or span.after_comma
+        in_an_address = (n + 1 < len(found) and found[n + 1][1].after_comma) or span.after_comma
         return span.scene + 0.15 * (min(agreeing, 2) + in_an_address) - doubt - 0.06 * n
 
     ranked = [found[n] for n in sorted(range(len(found)), key=weight, reverse=True)]
@@ -48,16 +49,20 @@ def unplaced_scene(passage: Passage, spans: list[Span], rough: Place | None) -> 
 
 
 def _is_surely_a_place(passage: Passage, span: Span) -> bool:
+    """The name may be sent to an online geocoder, so it must not be a person's."""
     words = passage.words[span.first : span.last + 1]
     unheard_of = words[0].capital and all(word.rare or len(word.key) < 3 for word in words)
-    return span.introduced and span.wording > 1 and unheard_of and not words[0].capitals
+    if not unheard_of or words[0].capitals or passage.words[span.last + 1].key == "s":
+        return False
+    after_in = passage.words[span.first - 1].key in cues.IN
+    return span.wording > 1 and bool(span.kind or span.offset or after_in)
 
 
 def _narrows(entry: Entry, scene: Entry) -> bool:
     one, other = entry.place, scene.place
     if PRECISIONS.index(one.precision) >= PRECISIONS.index(other.precision):
         return scene.kind is Kind.WORLD_REGION and entry.kind < Kind.WORLD_REGION
-    if scene.contains(entry) or other.precision == "country" and one.country == other.country:
+    if scene.contains(entry) or (other.precision == "country" and one.country == other.country):
         return True
     if other.precision == "province" and entry.province == scene.province != 0:
         return True

@@ -16,11 +16,31 @@ _PLAIN = str.maketrans(
 )
 _SHORT_FORMS = {"saint": "st", "sainte": "ste", "mount": "mt", "fort": "ft"}
 
-ARTICLES = frozenset("al el ad ar as ash at az an adh ath ed es ech er ez ul".split())
+ARTICLES = frozenset("al el ad ar as ash at az an adh ath ed es ech er ez ul".split())  # noqa: SIM905
 _SOUNDS = {
-    **{"tch": "s", "sch": "s", "sh": "s", "ch": "s", "x": "s", "z": "s", "ts": "s"},
-    **{"dzh": "j", "dj": "j", "zh": "j", "g": "k", "gh": "k", "kh": "k", "q": "k", "c": "k"},
-    **{"ph": "f", "th": "t", "dh": "d", "v": "", "w": "", "h": "", "y": "", " ": ""},
+    "tch": "s",
+    "sch": "s",
+    "sh": "s",
+    "ch": "s",
+    "x": "s",
+    "z": "s",
+    "ts": "s",
+    "dzh": "j",
+    "dj": "j",
+    "zh": "j",
+    "g": "k",
+    "gh": "k",
+    "kh": "k",
+    "q": "k",
+    "c": "k",
+    "ph": "f",
+    "th": "t",
+    "dh": "d",
+    "v": "",
+    "w": "",
+    "h": "",
+    "y": "",
+    " ": "",
     **dict.fromkeys("aeiou", ""),
 }
 _SOUND = re.compile("|".join(sorted(_SOUNDS, key=len, reverse=True)))

@@ -1,10 +1,12 @@
 """Pick out the stretches of a text that may name a place."""
 
+from collections.abc import Sequence
+
 import msgspec
 
 from detectors.places import cues
 from detectors.places.gazetteer import Entry, Kind
-from detectors.places.names import Name, Names
+from detectors.places.names import Name, Names, Option
 from detectors.places.offsets import Offset
 from detectors.places.spelling import ARTICLES
 from detectors.places.vocabulary import Use
@@ -34,7 +36,7 @@ class Span(msgspec.Struct, gc=False):
     # From the other spans:
     entry: Entry | None = None
     belief: float = 0
-    rivals: tuple[Entry, ...] = ()
+    ranking: Sequence[Option] = ()  # Its readings, scored, the best first.
 
 
 def spot(passage: Passage, names: Names) -> list[Span]:

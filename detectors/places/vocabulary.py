@@ -4,7 +4,7 @@ from enum import IntEnum
 from pathlib import Path
 from typing import NamedTuple
 
-from detectors.places.tables import look_up, read_columns
+from detectors.places.tables import Table, read_columns
 
 _STEPS = 8  # Frequencies are stored in eighths, in six bits each.
 
@@ -40,10 +40,10 @@ _USES = list(Use)
 
 class Vocabulary:
     def __init__(self, path: Path) -> None:
-        self._table = read_columns(path)["words"]
+        self._table = Table("words", read_columns(path))
 
     def usage(self, word: str) -> Usage:
-        for n in look_up(self._table, word):
+        for n in self._table.get(word):
             return Usage(
                 _USES[n >> 18], (n >> 12 & 63) / _STEPS, (n >> 6 & 63) / _STEPS, (n & 63) / _STEPS
             )

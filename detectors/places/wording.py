@@ -3,7 +3,6 @@
 from detectors.places import cues
 from detectors.places.gazetteer import Kind
 from detectors.places.offsets import UNITS, Offset, offset_ending
-from detectors.places.spelling import ARTICLES
 from detectors.places.spotting import APOSTROPHES, Span
 from detectors.places.vocabulary import Use
 from detectors.places.words import NOTHING, Passage, Word
@@ -17,7 +16,8 @@ ELSEWHERE = 0.1  # "from Paris", "Paris-based", "French"
 
 _TOUCHING = frozenset((" ", "", "-", " #", "#", "_", "  ", "\u00a0")) | APOSTROPHES
 _CHAINING = frozenset((", ", ",", " ", ", #", " #", "., ", " (", "/", ",  ", "، ", " , ", ""))
-_LEADING_IN = cues.THE | cues.COMPASS | cues.OF | ARTICLES | cues.KIND_WORDS
+_LEADING_IN = cues.THE | cues.COMPASS | cues.OF | cues.KIND_WORDS | {"al"}
+_NO_PART_OF_A_NAME = _LEADING_IN | cues.PREPOSITIONS | cues.SYMPATHY
 _OF_A_BODY = cues.OF | cues.PROVINCE_WORDS
 _KINDS: dict[str, Kind | None] = {
     **dict.fromkeys(cues.AREA_WORDS),
@@ -31,12 +31,14 @@ _FOLLOWERS = {
     **dict.fromkeys(cues.AUTHORITIES, (0.7, ASIDE)),
     **dict.fromkeys(cues.NOT_THERE, (0.0, ELSEWHERE)),
     **dict.fromkeys(cues.HAPPENINGS, (0.9, STATED)),
+    **dict.fromkeys(cues.ATTACKS, (1.2, STATED)),
 }
 _TURKISH_ENDINGS = {
     **dict.fromkeys(cues.TURKISH_AT, (1.3, STATED)),
     **dict.fromkeys(cues.TURKISH_FROM, (0.8, ELSEWHERE)),
 }
-_HOPELESS = -4.5  # No context makes up for this much.
+_MOST_SUPPORT = 2.3  # What other places can add to a name...
+_MOST_SUPPORT_IN_A_CHAIN = 4.5  # ...and in an address, such as "Bend, OR".
 
 
 def read_wording(passage: Passage, spans: list[Span]) -> list[Span]:
@@ -47,22 +49,22 @@ def read_wording(passage: Passage, spans: list[Span]) -> list[Span]:
         if span.first <= end:
             continue
         span.scene = BARE
-        gap = passage.gap_before(span.first)
-        span.chained = bool(kept) and gap in _CHAINING and span.first == end + 1
-        span.after_comma = span.chained and ("," in gap or "،" in gap)
-        if span.chained and not span.after_comma and span.name is kept[-1].name:
-            span.chained = False
+        if span.first == end + 1 and (gap := passage.gap_before(span.first)) in _CHAINING:
+            span.after_comma = "," in gap or "،" in gap
+            span.chained = span.after_comma or span.name is not kept[-1].name
         _read_before(passage, span)
         reach = _read_after(passage, span)
         if _is_worth_keeping(passage, span):
-            if span.after_comma:
-                span.scene = kept[-1].scene
+            joined = span.first == end + 2 and passage.words[end + 1].key in cues.AND
+            if (span.after_comma or joined) and span.scene >= BARE:
+                span.scene = kept[-1].scene  # One preposition serves the whole address or list.
             kept.append(span)
             end = reach
     return kept
 
 
 def _is_worth_keeping(passage: Passage, span: Span) -> bool:
+    """Set the name's doubt against the wording, and see whether context could yet save it."""
     name, span.wording = span.name, span.evidence
     if name is None:
         listed = span.after_comma or passage.gap_before(span.last + 1) == ", "
@@ -76,13 +78,17 @@ def _is_worth_keeping(passage: Passage, span: Span) -> bool:
         span.evidence += 0.5  # People tag places, and seldom a bare surname.
     if name.demonym:
         span.scene = _demonym_scene(passage, span)
-    return span.evidence + name.options[0][0] > _HOPELESS
+    belief = span.evidence + name.options[0][0]
+    if belief > -_MOST_SUPPORT:
+        return True
+    in_a_chain = span.chained or "," in passage.gap_before(span.last + 1)
+    return in_a_chain and belief > -_MOST_SUPPORT_IN_A_CHAIN
 
 
 def _demonym_scene(passage: Passage, span: Span) -> float:
     """A Nigerian village is in Nigeria. French police may be anywhere."""
     after = passage.words[span.last + 1].key
-    if span.introduced and span.kind is not None or after in cues.KIND_WORDS:
+    if (span.introduced and span.kind is not None) or after in cues.KIND_WORDS:
         span.kind = None  # The kind word is about some other place.
         return IMPLIED
     return ASIDE if after in cues.VENUES else ELSEWHERE
@@ -137,7 +143,7 @@ def _read_preposition(passage: Passage, span: Span, n: int, locative: bool) -> N
         span.evidence += 0.3
         span.scene = IMPLIED
     elif word.key in cues.SYMPATHY or earlier.key in cues.SYMPATHY:
-        span.evidence += 1.0
+        span.evidence += 1.2
     elif n < span.first and word.capital and passage.words[n].key in _OF_A_BODY:
         span.scene = ASIDE  # The Armed Forces of Ukraine.
 
@@ -156,12 +162,14 @@ def _follows_title(passage: Passage, span: Span) -> bool:
 
 def _is_part_of_longer_name(passage: Passage, span: Span, word: Word) -> bool:
     """Michael Jackson, Mr. Wilson, Boko Haram: take evidence away, and say whether any was."""
-    if not word.capital or word.key in _LEADING_IN or word.key in cues.PREPOSITIONS:
+    if not word.capital or word.key in _NO_PART_OF_A_NAME:
         return False
     if word.key in cues.TITLES:
         span.evidence -= 2.0
     elif word.use is Use.GIVEN_NAME:
         span.evidence -= 2.5
+    elif span.chained and passage.words[span.first].use is Use.SURNAME:
+        span.evidence -= 1.5
     elif span.chained or word.key in cues.HAPPENINGS:
         return False
     else:
@@ -178,7 +186,8 @@ def _read_after(passage: Passage, span: Span) -> int:
         _call_it(span, tail)
     if gap in APOSTROPHES and word.key in _TURKISH_ENDINGS:
         evidence, span.scene = _TURKISH_ENDINGS[word.key]
-        span.evidence += evidence
+        # Only proper names take the apostrophe, so Van'da is not about a van.
+        span.evidence += evidence + (max(0, span.name.doubt - 6) if span.name else 0)
         span.introduced = True
         return n
     if gap not in _TOUCHING or not word.key:
@@ -205,20 +214,29 @@ def _read_follower(passage: Passage, span: Span, word: Word) -> None:
     if word.key in _FOLLOWERS:
         evidence, scene = _FOLLOWERS[word.key]
         span.evidence += evidence + 0.6 * (scene == STATED and span.last in passage.tagged)
+        if scene == STATED and span.name and span.name.likely[0][1].kind is Kind.COUNTRY:
+            scene = BARE  # In "Russia attacks" the country may be the attacker.
         if span.scene != STATED or (scene == ELSEWHERE and word.key in cues.MISSIONS):
             span.scene = scene
     elif span.name and span.name.code and word.key.isdigit() and len(word.key) < 5:
         span.evidence -= 3  # AK-47; a postal code is longer.
-    elif not word.capital:
-        return
-    elif word.key in cues.OUTLETS and span.scene != STATED:
+    elif word.capital:
+        _read_capitalised_follower(passage, span, word)
+
+
+def _read_capitalised_follower(passage: Passage, span: Span, word: Word) -> None:
+    """The span may be only the start of some other name."""
+    if word.key in cues.OUTLETS and span.scene != STATED:
         span.evidence -= 9
     elif word.key in cues.STREETS:
         span.evidence -= 3
-    elif word.use in (Use.SURNAME, Use.GIVEN_NAME) or (word.rare and not word.name):
+    elif word.key in cues.FEATURES:  # Hudson Bay and Victoria Falls are far from their namesakes.
+        span.evidence -= 1
+        span.scene = min(span.scene, ASIDE)
+    elif word.use in (Use.SURNAME, Use.GIVEN_NAME) or (word.use is Use.OTHER and not word.capitals):
         is_given_name = passage.words[span.last].use is Use.GIVEN_NAME
-        span.evidence -= 2.5 if is_given_name else 1.2
-    elif word.use is not Use.PLACE and not word.capitals and word.key not in cues.PREPOSITIONS:
+        span.evidence -= 2.5 if is_given_name else 1.5
+    elif word.use is Use.COMMON and not word.capitals and word.key not in cues.PREPOSITIONS:
         span.evidence -= 0.4
 
 

@@ -1,5 +1,7 @@
 """A text as a row of words, each of which is looked up only the first time it is seen."""
 
+from functools import cached_property
+
 import msgspec
 
 from detectors.places import affixes, cues
@@ -8,8 +10,10 @@ from detectors.places.names import Name, Names
 from detectors.places.spelling import TOKEN, fold
 from detectors.places.vocabulary import Use
 
-_MOST_WORDS_KEPT = 100_000
+_MOST_WORDS_KEPT = 70_000
 _LONGEST_WORD = 200
+_LONGEST_UNSPACED_NAME = 14
+_COMMONEST = 6.1
 _MOST_EVIDENCE = 3.0  # What wording and context can add to a name in lower case.
 
 
@@ -63,10 +67,13 @@ class Words(dict[str, Word]):
         return passage
 
     def _with_tags_opened(self, closed: Passage) -> Passage:
+        compounds = [(n, word.pieces) for n, word in enumerate(closed.words) if word.pieces]
+        if not compounds:
+            return closed
         parts: list[str] = []
         words: list[Word] = []
         tagged, done = set(), 0
-        for n, pieces in [(n, word.pieces) for n, word in enumerate(closed.words) if word.pieces]:
+        for n, pieces in compounds:
             parts += closed.parts[2 * done : 2 * n]
             words += closed.words[done:n]
             gap, done = closed.parts[2 * n], n + 1
@@ -91,11 +98,19 @@ class Words(dict[str, Word]):
 
     def _compound(self, token: str) -> Word | None:
         if token[0] == "#":
+            if not token.strip("#_"):
+                return NOTHING
             return Word("", pieces=["#", *affixes.split_tag(token[1:], self._is_well_known)])
         if affixes.is_unspaced(token):
-            pieces = affixes.split_unspaced(token, self._is_well_known)
-            return Word("", pieces=pieces) if len(pieces) > 1 else None
+            pieces = self._unspaced.split(token)
+            if len(pieces) > 1:
+                return Word("", pieces=pieces)
+            return NOTHING if len(token) > _LONGEST_UNSPACED_NAME else None
         return None
+
+    @cached_property
+    def _unspaced(self) -> affixes.UnspacedSplitter:
+        return affixes.UnspacedSplitter(self._names.gazetteer.unspaced_names())
 
     def _is_well_known(self, token: str) -> bool:
         name, _ = self._names.look_up(fold(token), False)
@@ -109,13 +124,15 @@ class Words(dict[str, Word]):
         usage = self._names.vocabulary.usage(key)
         rare = usage.use is not Use.COMMON and usage.capitalised < 3 and usage.abroad < 4
         word = Word(key, capital, token.isupper(), lower_case, usage.use, rare)
-        word.name, opens = self._names.look_up(key, word.capitals)
+        word.name, opens = self._names.look_up(key, word.capitals and len(key) <= 3)
         if word.name is None and opens is None and usage.capitalised < 2.5:
             opens = self._inflect(word)
         if lower_case and (name := word.name):
             hopeless = name.options[0][0] + _MOST_EVIDENCE < name.lower_case_doubt
             word.name = None if hopeless else name
-        word.opens = opens == Filed.OPENS_MAJOR or (opens is not None and not lower_case)
+        # Few names start with "the" or "in", and trying them all would double the work.
+        major = opens == Filed.OPENS_MAJOR and usage.lower_case < _COMMONEST
+        word.opens = major or (opens is not None and not lower_case)
         word.notable = word.opens or word.name is not None or (capital and rare)
         return word
 

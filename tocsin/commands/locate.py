@@ -1,6 +1,6 @@
 """Find the places in posts."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing
 from itertools import islice
 from typing import TYPE_CHECKING
@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from stream.settings import GeocoderSettings
 
 Located = list[tuple["Post", "Location"]]
+Output = Callable[[Located], None]
 
 
 @app.command()
@@ -25,47 +26,55 @@ def locate(file: PostFile, encoding: Encoding = None, config: Config = None) -> 
     settings = load_settings(config).geocoder
     batches = posts_in(file, encoding)
     if not on_terminal():
-        for batch in _located(batches, settings):
-            write_json_lines([_line(post, location) for post, location in batch])
+        _locate_all(batches, settings, _write)
         return
     posts = (post for batch in batches for post in batch)
-    for batch in _located(iter([list(islice(posts, ROWS_ON_A_TERMINAL))]), settings):
-        show_rows(("id", "where it happened", "names", "text"), [_row(*pair) for pair in batch])
+    _locate_all([list(islice(posts, ROWS_ON_A_TERMINAL))], settings, _show)
     if next(posts, None):
         tell(f"The first {ROWS_ON_A_TERMINAL} posts. Pipe it for all, as JSON Lines.")
 
 
-def _located(batches: Iterator[list["Post"]], settings: "GeocoderSettings") -> Iterator[Located]:
+def _locate_all(batches: Iterable[list["Post"]], settings: "GeocoderSettings", out: Output) -> None:
     from detectors.places import Locator
 
     locator = Locator.load()
-    offline = ([(post, locator.locate(post.text)) for post in posts] for posts in batches)
+    located = ([(post, locator.locate(post.text)) for post in posts] for posts in batches)
     if settings.service:
-        yield from _with_fallback(offline, locator, settings)
-    yield from offline
+        import asyncio
+
+        asyncio.run(_with_fallback(located, locator, settings, out))
+    for batch in located:
+        out(batch)
 
 
-def _with_fallback(
-    batches: Iterator[Located], locator: "Locator", settings: "GeocoderSettings"
-) -> Iterator[Located]:
+async def _with_fallback(
+    located: Iterator[Located], locator: "Locator", settings: "GeocoderSettings", out: Output
+) -> None:
     """Stops at the service's first failure, and leaves the remaining batches unread."""
-    import asyncio
-
     from stream.geocoder import Geocoder
     from stream.geocoding_service import ServiceFailed
     from stream.store import Store
 
-    with closing(Store(":memory:")) as store, asyncio.Runner() as loop:
-        geocoder = loop.run(Geocoder(locator, settings, store).__aenter__())
-        try:
-            for batch in batches:
-                loop.run(geocoder.place_patiently([location for _, location in batch]))
-                yield batch
-        except ServiceFailed as failure:
-            tell(f"The online geocoder failed ({failure}). The rest is placed offline.")
-            yield batch
-        finally:
-            loop.run(geocoder.__aexit__())
+    with closing(Store(":memory:")) as store:
+        async with Geocoder(locator, settings, store) as geocoder:
+            pause = settings.seconds_between_requests
+            tell(f"Names that the index lacks go to {settings.service}, one every {pause:g} s.")
+            for batch in located:
+                try:
+                    await geocoder.place_patiently([location for _, location in batch])
+                except ServiceFailed as failure:
+                    tell(f"The online geocoder failed ({failure}). The rest is placed offline.")
+                    return
+                finally:
+                    out(batch)
+
+
+def _write(batch: Located) -> None:
+    write_json_lines([_line(*pair) for pair in batch])
+
+
+def _show(batch: Located) -> None:
+    show_rows(("id", "where it happened", "names", "text"), [_row(*pair) for pair in batch])
 
 
 def _line(post: "Post", location: "Location") -> dict[str, object]:
@@ -74,9 +83,13 @@ def _line(post: "Post", location: "Location") -> dict[str, object]:
 
 
 def _mention(mention: "Mention") -> dict[str, object]:
-    place = mention.place
-    fields = {name: getattr(place, name) for name in place.__struct_fields__}
-    return fields | {"start": mention.start, "end": mention.end, "scene": mention.scene}
+    from msgspec.structs import asdict
+
+    return asdict(mention.place) | {
+        "start": mention.start,
+        "end": mention.end,
+        "scene": mention.scene,
+    }
 
 
 def _row(post: "Post", location: "Location") -> tuple[str, str, str, str]:

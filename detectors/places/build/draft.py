@@ -44,3 +44,9 @@ class Draft:
             return sum(town.population for town in near) + centre.population / 2
 
         return max(towns[:_HUB_CANDIDATES], key=people_around)
+
+
+def called(name: str, towns: list[Draft]) -> Draft | None:
+    """The largest of the towns with that name."""
+    matches = (t for t in towns if t.name == name or (name, Filed.ALIAS) in t.names)
+    return max(matches, key=lambda town: town.population, default=None)

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from itertools import accumulate
 from pathlib import Path
 
+from detectors.places.affixes import is_unspaced
 from detectors.places.build.draft import Draft
 from detectors.places.cues import without_kind_words
 from detectors.places.gazetteer import DEGREE, ROW_BITS, Filed, Kind
@@ -66,15 +67,21 @@ def _sounds(row: int, draft: Draft, keys: dict[str, Filed]) -> Iterator[tuple[st
                 yield draft.country + skeleton(key), row
 
 
+def _unspaced_names(drafts: list[Draft]) -> list[str]:
+    names = {name for draft in drafts if draft.fame >= MAJOR + 0.5 for name, _ in draft.names}
+    return sorted(name for name in names if is_unspaced(name) and " " not in name and len(name) > 1)
+
+
 def write_index(path: Path, drafts: list[Draft]) -> None:
     keyed = [(row, draft, keys_of(draft)) for row, draft in enumerate(drafts, 1)]
     rows: dict[Draft | None, int] = {draft: row for row, draft, _ in keyed}
     drafts = [Draft("", Kind.WORLD_REGION, ""), *drafts]  # Row 0 stands for "none".
     labels = [_BRACKETS.sub("", draft.name).encode() for draft in drafts]
     columns = {
-        "keys": pack(pair for entry in keyed for pair in _filings(*entry)),
-        "sounds": pack(pair for entry in keyed for pair in _sounds(*entry)),
-        "iso_codes": pack((code, row) for row, draft, _ in keyed for code in draft.iso_codes),
+        **pack("keys", (pair for entry in keyed for pair in _filings(*entry))),
+        **pack("sounds", (pair for entry in keyed for pair in _sounds(*entry))),
+        **pack("iso_codes", ((code, row) for row, draft, _ in keyed for code in draft.iso_codes)),
+        "unspaced": array("B", " ".join(_unspaced_names(drafts)).encode()),
         "labels": array("B", b"".join(labels)),
         "label_end": array("I", accumulate(map(len, labels))),
         "kind": array("B", (d.kind for d in drafts)),

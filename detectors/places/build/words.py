@@ -11,13 +11,13 @@ from wordfreq import get_frequency_dict  # type: ignore[import-not-found, unused
 
 from detectors.places.build.draft import Draft
 from detectors.places.build.index import MAJOR, keys_of
-from detectors.places.build.sources import geonames, package_file
+from detectors.places.build.inputs import geonames, package_file
 from detectors.places.gazetteer import Filed, Kind
 from detectors.places.spelling import fold
 from detectors.places.tables import pack, write_columns
 from detectors.places.vocabulary import Usage, Use
 
-LANGUAGES = "ar fr es tr ru uk de pt it nl id fil".split()
+LANGUAGES = "ar fr es tr ru uk de pt it nl id fil".split()  # noqa: SIM905
 RAREST_ENGLISH = 2.0
 RAREST_ABROAD = 3.3
 HOME_ADVANTAGE = 1.3  # A language names its own countries' places about twenty times as often.
@@ -56,7 +56,7 @@ def _home_languages(drafts: list[Draft]) -> dict[str, set[str]]:
         code: {tag.split("-")[0] for tag in country["languages"].split(",")}
         for code, country in geonames("countries").items()
     }
-    languages = defaultdict(set)
+    languages: dict[str, set[str]] = defaultdict(set)
     for draft in drafts:
         if draft.fame >= MAJOR and draft.kind in (Kind.TOWN, Kind.COUNTRY):
             for key, filed in keys_of(draft).items():
@@ -81,4 +81,4 @@ def write_words(path: Path, drafts: list[Draft]) -> None:
     usages = _english()
     for word, zipf in _abroad(drafts).items():
         usages[word] = usages.get(word, Usage())._replace(abroad=zipf)
-    write_columns(path, {"words": pack((word, usage.packed()) for word, usage in usages.items())})
+    write_columns(path, pack("words", ((word, usage.packed()) for word, usage in usages.items())))
