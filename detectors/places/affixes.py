@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
-from itertools import pairwise
+from itertools import accumulate, pairwise
 from operator import add
 
 from detectors.places import cues
@@ -11,12 +11,11 @@ from detectors.places.spelling import fold
 _TAG_OPENINGS = cues.words("""prayfor prayersfor prayingfor pray4 prayers4 pray standwith istandwith
     westandwith jesuis save free help occupy visit attackon attackin bombingin shootingin
     attentat attentats atentado""")
-_AFTER_A_NAME = cues.HAPPENINGS | cues.words("""strong news police pd wx marathon airport cafe
-    cafesiege breaking
-    schoolshooting marathonbombing terrorattacks""")
+_AFTER_A_NAME = cues.HAPPENINGS | cues.words("strong news police pd wx airport breaking")
 _TAG = re.compile(
-    "({})?(.+?)({})?(\\d*)".format(
+    "({})?(.+?)({})?({})?(\\d*)".format(
         "|".join(sorted(_TAG_OPENINGS, reverse=True)),
+        "|".join(sorted(cues.VENUES)),
         "|".join(sorted(_AFTER_A_NAME)),
     )
 )
@@ -69,10 +68,15 @@ def _starts_word(tag: str, n: int) -> bool:
 
 def _around_name(piece: str, is_name: Callable[[str], bool]) -> list[str]:
     found = _TAG.fullmatch(piece.lower()) if len(piece) > 6 and piece.isascii() else None
-    if not found or found[2] == found[0] or is_name(piece) or not is_name(found[2]):
+    if not found or found[2] == found[0] or is_name(piece):
         return [piece]
-    start, end = found.span(2)
-    return [part for part in (piece[:start], piece[start:end], piece[end:]) if part]
+    opening, name, venue, ending, number = found.groups("")
+    if venue and is_name(name + venue):  # Zanzibar is no bar.
+        name, venue = name + venue, ""
+    elif not is_name(name):
+        return [piece]
+    cuts = accumulate(map(len, (opening, name, venue, ending, number)), initial=0)
+    return [piece[start:end] for start, end in pairwise(cuts) if start < end]
 
 
 def is_unspaced(token: str) -> bool:

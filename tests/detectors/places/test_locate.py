@@ -22,6 +22,8 @@ SPELLINGS = {
     "#PRAYFORMANCHESTER": "Manchester, GB",
     "#PrayForNice": "Nice, FR",
     "watching the #perthsiege": "Perth, AU",
+    "#oslomosqueattack": "Oslo, NO",
+    "#zanzibarblast": "Zanzibar, TZ",
     "#NYCblast": "New York City, US",
     "#newyorkshooting": "New York City, US",
     "huge blast in karachi omg": "Karachi, PK",
