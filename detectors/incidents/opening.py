@@ -7,11 +7,9 @@ from detectors.incidents.cues import SOLIDARITY
 from detectors.incidents.geography import WORLD, encloses, is_wide, region_of, regions_above
 from detectors.incidents.routing import LOUD
 from detectors.incidents.story import Story, Voice
-from detectors.incidents.talk import DAY
 
 # The weight of witnesses needed. One is never enough, since no report weighs more than 1.
 NEEDED = {"site": 1.3, "city": 1.3, "district": 1.3, "province": 1.3, "country": 2.2}
-AFTERGLOW = 7 * DAY  # For this long after an incident, talk of its place is probably about it.
 
 
 def regions_around(atlas: Atlas, story: Story, time: float) -> list[Story]:
@@ -47,16 +45,19 @@ def should_open(atlas: Atlas, story: Story, time: float) -> bool:
         weight += share * sum(v.weight for v in region.witnesses(time) if not story.source_of(v))
     if weight < needed or _is_only_sympathy(witnesses):
         return False
-    if _in_afterglow(atlas, story, time):
-        needed *= 2 if story.talk.is_urgent() else 6
+    needed *= _afterglow(atlas, story, time)
     needed += _doubt(atlas, story, time) + _shadow(atlas, story, time)
     return max(weight, story.talk.recent) >= needed and not story.talk.looks_back()
 
 
-def _in_afterglow(atlas: Atlas, story: Story, time: float) -> bool:
-    stories = (story, atlas.lead(region_of(story.place), time) if is_wide(story.place) else None)
-    endings = (other.last_ending(time) for other in stories if other)
-    return any(ending and time - ending < AFTERGLOW for ending in endings)
+def _afterglow(atlas: Atlas, story: Story, time: float) -> int:
+    """How many times the usual weight is needed, after a recent incident here or nearby."""
+    urgent = story.talk.is_urgent()
+    lead = atlas.lead(region_of(story.place), time)
+    in_region = lead is not None and lead.is_in_afterglow(time)
+    if story.is_in_afterglow(time) or (in_region and is_wide(story.place)):
+        return 2 if urgent else 6
+    return 2 if in_region and not urgent else 1
 
 
 def _is_only_sympathy(witnesses: list[Voice]) -> bool:

@@ -40,12 +40,18 @@ def story_of(atlas: Atlas, place: Place, cues: int, time: float) -> Story | None
     lead = atlas.lead(region_of(place), time)
     if lead and lead.is_live(time):
         return lead
-    if lead and not cues & BREAKING and lead.talk.looks_back() and lead.talk.volume(time) >= LOUD:
+    if lead and not cues & BREAKING and _is_still_talked_of(lead, place, time):
         return lead
     lead = atlas.lead(place.country, time)
     if lead and lead.is_live(time) and spills_into(lead.place, place):
         return lead
     return atlas.find(place, time)
+
+
+def _is_still_talked_of(lead: Story, region: Place, time: float) -> bool:
+    if region.precision == "province" and lead.is_in_afterglow(time):
+        return True
+    return lead.talk.looks_back() and lead.talk.volume(time) >= LOUD
 
 
 def tagged_story(atlas: Atlas, serial: int | None, time: float) -> Story | None:

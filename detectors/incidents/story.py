@@ -13,6 +13,7 @@ from detectors.incidents.wording import is_copy
 from detectors.records import Place
 
 WINDOW = 3 * HOUR  # Reports further apart do not corroborate each other.
+AFTERGLOW = 7 * DAY  # For this long after an incident, talk of its place is probably about it.
 MEMORY = 14 * DAY  # A place's norm outlasts its last report by this long.
 VOICES_KEPT = 16
 QUOTES_KEPT = 4
@@ -61,11 +62,12 @@ class Story(msgspec.Struct, array_like=True, eq=False, gc=False):
         incident = self.incident
         return incident is not None and incident.first_seen - QUIET < time < incident.deadline
 
-    def last_ending(self, time: float) -> float | None:
-        """When an incident here last ended, whether or not that has been announced yet."""
+    def is_in_afterglow(self, time: float) -> bool:
+        """Whether an incident here ended lately, even if that has not been announced yet."""
+        ended = self.last_incident
         if self.incident and self.incident.deadline <= time:
-            return self.incident.deadline
-        return self.last_incident
+            ended = self.incident.deadline
+        return ended is not None and time - ended < AFTERGLOW
 
     def witnesses(self, time: float) -> list[Voice]:
         return [v for v in self.voices if v.weight and abs(time - v.time) <= WINDOW]

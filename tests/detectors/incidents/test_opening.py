@@ -163,6 +163,11 @@ def test_the_next_days_talk_does_not_reopen_an_incident():
     assert opened(alerts) == [PARIS]
 
 
+def test_talk_that_names_only_the_province_does_not_reopen_an_incident():
+    talk = reports(0, 10, HOUSTON) + reports(10, 5 * 72, TEXAS, every=20, says="shooting")
+    assert opened(run(talk)) == [HOUSTON]
+
+
 def test_a_new_attack_days_later_is_a_new_incident():
     alerts = run(reports(0, 30, toll=(9, None)) + reports(2 * DAY, 6))
     first, second = (alert for alert in alerts if alert.status == "opened")
