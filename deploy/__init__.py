@@ -1,0 +1,1 @@
+"""Tools for running Tocsin and what it needs."""
