@@ -39,9 +39,26 @@ class DeadLetter(msgspec.Struct, kw_only=True):
     reason: str
     time: datetime
     original: bytes  # Base64 in JSON.
+    resubmitted: bool = False  # It has since been read, and this cancels the letter of that id.
 
 
-class Findings(msgspec.Struct, kw_only=True, omit_defaults=True):
-    """What one batch of posts held."""
+class Span(msgspec.Struct):
+    """A stretch of one Kafka partition."""
 
+    partition: int
+    start: int
+    end: int  # The offset after its last record.
+    first_arrival: float = 0  # When the broker took its first record, in Unix seconds.
+    last_arrival: float = 0
+
+
+class Findings(msgspec.Struct, kw_only=True):
+    """What one batch of posts held, or an analyst's review. The tracker reads these."""
+
+    version: Literal[1] = 1
     detections: list[Detection] = []
+    deleted: list[str] = []  # Ids of posts that were withdrawn.
+    clocks: dict[str, datetime] = {}  # How far event time has come, by exercise; "" is live.
+    span: Span | None = None  # Where the posts stood in Kafka,
+    offsets: list[int] = []  # and each detection's offset there.
+    review: Review | None = None

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
-from typing import Protocol
+from typing import Any, Protocol
 
 from detectors.alerts import Alert
 from detectors.events import Event
@@ -11,6 +11,7 @@ from detectors.records import Post
 from stream.messages import DeadLetter, Result, Review
 from stream.settings import Settings
 from stream.store import Store
+from stream.topics import Topic
 
 
 class Publisher(Protocol):
@@ -25,7 +26,8 @@ class Publisher(Protocol):
     async def results(self, results: Sequence[Result]) -> None: ...
     async def dead_letters(self, letters: Sequence[DeadLetter]) -> None: ...
     async def review(self, review: Review) -> None: ...
-    async def resubmit(self, letters: Sequence[DeadLetter]) -> None: ...
+    async def submit(self, topic: Topic, items: Sequence[Any]) -> None: ...
+    async def resubmit(self, letters: Sequence[DeadLetter]) -> list[DeadLetter]: ...
 
 
 @dataclass

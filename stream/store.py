@@ -26,7 +26,7 @@ MIGRATIONS = [
     CREATE TABLE events (
         id TEXT PRIMARY KEY, event BLOB NOT NULL, grade INTEGER NOT NULL, score REAL NOT NULL,
         reasons BLOB NOT NULL, geocoded INTEGER NOT NULL);
-    CREATE TABLE results (name TEXT PRIMARY KEY, body BLOB NOT NULL);
+    CREATE TABLE results (name TEXT PRIMARY KEY, revision TEXT NOT NULL, body BLOB NOT NULL);
     CREATE TABLE dead_letters (id TEXT PRIMARY KEY, time REAL NOT NULL, body BLOB NOT NULL);
     CREATE TABLE state (key TEXT PRIMARY KEY, value BLOB NOT NULL);
     """
@@ -141,20 +141,35 @@ class Store:
     # Batch results.
 
     def put_results(self, results: Sequence[Result]) -> None:
-        rows = [(result.name, _encode(result)) for result in results]
+        rows = [(result.name, result.revision, _encode(result)) for result in results]
         with self.db:
-            self.db.executemany("REPLACE INTO results VALUES (?, ?)", rows)
+            self.db.executemany("REPLACE INTO results VALUES (?, ?, ?)", rows)
 
     def result(self, name: str) -> Result | None:
         row = self.db.execute("SELECT body FROM results WHERE name = ?", (name,)).fetchone()
         return msgspec.json.decode(row[0], type=Result) if row else None
 
+    def revision(self, name: str) -> str | None:
+        """A cheap way to learn whether a result has changed."""
+        row = self.db.execute("SELECT revision FROM results WHERE name = ?", (name,)).fetchone()
+        return row[0] if row else None
+
+    def comentions(self) -> list[tuple[str, str, int]]:
+        """How often attack reports have named two things together."""
+        result = self.result("comentions")
+        return [tuple(row) for row in result.model["pairs"]] if result else []
+
     # Dead letters.
 
     def add_dead_letters(self, letters: Sequence[DeadLetter]) -> None:
-        rows = [(letter.id, letter.time.timestamp(), _encode(letter)) for letter in letters]
+        """Keep each letter once; one marked as resubmitted is taken out again."""
         with self.db:
-            self.db.executemany("INSERT OR IGNORE INTO dead_letters VALUES (?, ?, ?)", rows)
+            for letter in letters:
+                if letter.resubmitted:
+                    self.db.execute("DELETE FROM dead_letters WHERE id = ?", (letter.id,))
+                else:
+                    row = (letter.id, letter.time.timestamp(), _encode(letter))
+                    self.db.execute("INSERT OR IGNORE INTO dead_letters VALUES (?, ?, ?)", row)
 
     def dead_letters(self, limit: int = -1) -> Iterator[DeadLetter]:
         """Newest first."""
@@ -163,10 +178,6 @@ class Store:
 
     def count_dead_letters(self) -> int:
         return int(self.db.execute("SELECT count(*) FROM dead_letters").fetchone()[0])
-
-    def remove_dead_letters(self, ids: Sequence[str]) -> None:
-        with self.db:
-            self.db.executemany("DELETE FROM dead_letters WHERE id = ?", [(id,) for id in ids])
 
     def expire_dead_letters(self, age: timedelta) -> None:
         with self.db:

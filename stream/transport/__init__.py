@@ -1,0 +1,1 @@
+"""Two ways to carry the topics: Kafka, or calls within one process."""

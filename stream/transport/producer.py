@@ -1,0 +1,83 @@
+"""Write records to Kafka, and wait until it has them."""
+
+import asyncio
+import zlib
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import msgspec
+from aiokafka import AIOKafkaProducer
+
+from detectors.alerts import Alert
+from stream.topics import ALERTS, Topic
+from stream.transport.cluster import MAX_OUTPUT_BYTES, Cluster
+
+BATCH_BYTES = 900_000  # Under a broker's default limit, even if nothing compresses.
+# The idempotent producer retries for ever, so the deadline is ours to set.
+DELIVERY_SECONDS = 60
+
+_encode = msgspec.json.Encoder().encode
+
+
+def cloud_event_headers(alert: Alert, source: str) -> list[tuple[str, bytes]]:
+    """CloudEvents 1.0 in binary mode: the value stays the plain alert."""
+    headers = {
+        "content-type": "application/json",
+        "ce_specversion": "1.0",
+        "ce_id": alert.id,
+        # Source and id together mark a repeat, and a replay must not pass for one.
+        "ce_source": f"/{source}/exercise" if alert.exercise else f"/{source}",
+        "ce_type": f"tocsin.alert.{alert.kind}",
+        "ce_time": alert.time.isoformat(),
+    }
+    return [(name, value.encode()) for name, value in headers.items()]
+
+
+class Producer:
+    def __init__(self, cluster: Cluster) -> None:
+        self._cluster = cluster
+        self.client = AIOKafkaProducer(
+            **cluster.options,
+            enable_idempotence=True,
+            compression_type="lz4",
+            max_batch_size=BATCH_BYTES,
+            max_request_size=MAX_OUTPUT_BYTES,
+        )
+
+    async def publish(self, topic: Topic, items: Sequence[Any]) -> None:
+        if not items:
+            return
+        name = self._cluster.name(topic)
+        async with asyncio.timeout(DELIVERY_SECONDS):
+            partitions = len(await self.client.partitions_for(name))
+            receipts = [
+                await self.client.send_batch(batch, name, partition=partition)
+                for partition, keyed in _by_partition(topic, items, partitions).items()
+                for batch in self._batches(topic, keyed)
+            ]
+            # Sending only enqueues, and flush() hides errors: the receipts are the proof.
+            await asyncio.gather(*map(asyncio.shield, receipts))
+
+    def _batches(self, topic: Topic, keyed: list[tuple[bytes, Any]]) -> Iterator[Any]:
+        """Fill batches by hand, which is several times faster than a send() for each record."""
+        prefix = self._cluster.settings.prefix
+        batch = self.client.create_batch()
+        for key, item in keyed:
+            value = item if isinstance(item, bytes) else _encode(item)
+            headers = cloud_event_headers(item, prefix) if topic is ALERTS else []
+            while batch.append(timestamp=None, key=key, value=value, headers=headers) is None:
+                yield batch
+                batch = self.client.create_batch()
+        yield batch
+
+
+def _by_partition(
+    topic: Topic, items: Sequence[Any], partitions: int
+) -> dict[int, list[tuple[bytes, Any]]]:
+    """Place each key by CRC-32, as librdkafka and kcat do."""
+    placed = defaultdict(list)
+    for item in items:
+        key = topic.key(item).encode()
+        placed[zlib.crc32(key) % partitions].append((key, item))
+    return placed
