@@ -140,7 +140,9 @@ class Converter:
         ids = table["id"]
         if (formatted := ids.filter(ids.str.contains(AS_A_NUMBER))).len():
             ids = ids.replace({text: restore_id(text) for text in formatted.unique()})
-        lost = (ids.is_null() | ids.str.contains(_ROUNDED_ID)).arg_true()
+        # A spreadsheet rounds the whole column. A stray round id among sound ones is its own.
+        rounded = ids.str.contains(_ROUNDED_ID)
+        lost = (ids.is_null() | (rounded & (2 * rounded.sum() >= ids.count()))).arg_true()
         if lost.is_empty():
             return ids
         # Named and sparse, so that adding a field to `Event` leaves these ids as they are.
