@@ -21,9 +21,6 @@ LEAST_ATTACKS = 5
 NEARLY_WHOLE = 0.9  # A quarter recorded this far counts as whole.
 BUSY = 20  # Where quarters hold this many events, an empty one is a hole in the record.
 STRAYS = 10  # Fewer events than this, years after all others, are taken for wrong dates.
-# The GTD's perpetrators who are known but have no entry. That is no node for a network, but it is
-# a series of attributed attacks, like "Gunmen", and is forecast as one.
-GTD_OTHER = "Other"
 
 _GROUP_COLUMNS = ("group", "group2", "group3")
 _DETAILS = ("country", "city", "target_type", "weapon_type")
@@ -149,7 +146,7 @@ def _by_group(dated: pl.DataFrame) -> pl.DataFrame:
     parts = []
     for n, column in enumerate(_GROUP_COLUMNS):
         fresh = [pl.col(column).ne_missing(pl.col(earlier)) for earlier in _GROUP_COLUMNS[:n]]
-        named = dated.filter(known_group(column) | (pl.col(column) == GTD_OTHER), *fresh)
+        named = dated.filter(known_group(column), *fresh)
         parts.append(named.select(pl.exclude(_GROUP_COLUMNS), group=column))
     return pl.concat(parts)
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-import ahocorasick  # type: ignore[import-not-found]
+import ahocorasick
 import msgspec
 
 from detectors.classify.folding import BREAK, join, letters_only, without_noise, words_and_marks

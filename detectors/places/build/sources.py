@@ -5,7 +5,7 @@ import gzip
 import json
 from collections import Counter, defaultdict
 
-from babel import Locale  # type: ignore[import-not-found, unused-ignore]
+from babel import Locale
 
 from detectors.places.build.draft import Draft, called
 from detectors.places.build.extras import add_usual_names, airports, continents, regions

@@ -7,7 +7,7 @@ from math import log, log10
 from pathlib import Path
 from typing import Any
 
-from wordfreq import get_frequency_dict  # type: ignore[import-not-found, unused-ignore]
+from wordfreq import get_frequency_dict
 
 from detectors.places.build.draft import Draft
 from detectors.places.build.index import MAJOR, keys_of
