@@ -5,7 +5,7 @@ from datetime import datetime
 from functools import cache
 from importlib.resources import files
 
-import ahocorasick  # type: ignore[import-not-found]
+import ahocorasick
 
 from detectors.incidents.wording import words_of
 
