@@ -13,6 +13,8 @@ LONG_PAUSE = 2 * HOUR
 def standing_of(story: Story, incident: Incident) -> Standing:
     """Weigh the denials against the reports. It takes more to change a standing than to keep it."""
     talk, standing = story.talk, incident.standing
+    if standing == "reported" and talk.denials < 1 and talk.accidents < 3:
+        return standing
     if incident.verification == "confirmed":
         return "reported"
     if standing == "retracted":
@@ -59,10 +61,12 @@ def is_material(story: Story, incident: Incident, time: float) -> bool:
     dead, dead_before = killed or 0, told.killed or 0
     if grade_toll(killed, wounded) < incident.gravest or dead >= max(1, 2 * incident.most_dead):
         return True
-    if _differ(dead, dead_before, 0.2) or _differ(wounded or 0, told.wounded or 0, 0.5):
-        return pause >= SHORT_PAUSE * max(1, incident.alerts - 3)
+    if _differ(dead, dead_before, 0.2, 1):
+        return pause >= SHORT_PAUSE
+    if _differ(wounded or 0, told.wounded or 0, 1, 5 if told.wounded else 2):
+        return pause >= SHORT_PAUSE * incident.alerts
     return dead != dead_before and pause >= LONG_PAUSE
 
 
-def _differ(now: int, before: int, share: float) -> bool:
-    return abs(now - before) >= max(1, share * before)
+def _differ(now: int, before: int, share: float, least: int) -> bool:
+    return abs(now - before) >= max(least, share * min(now, before))

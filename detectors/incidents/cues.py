@@ -25,10 +25,12 @@ RAMMING = 1 << 11
 STRIKE = 1 << 12
 SEQUEL = 1 << 13
 CEREMONY_ATTACKED = 1 << 14
-MONDAY = 1 << 15  # The other six days follow.
+FOLLOW_UP = 1 << 15
+REVISION = 1 << 16
+MONDAY = 1 << 17  # The other six days follow.
 ANY_DAY = 127 * MONDAY
 # Set from where the post names its place, not from a table.
-PINNED = 1 << 22  # It also names the province or country, so that no namesake is meant.
+PINNED = 1 << 24  # It also names the province or country, so that no namesake is meant.
 
 MEANS = {
     SHOOTING: "shooting",
@@ -44,6 +46,8 @@ _TABLES = {
     "old_news": OLD_NEWS,
     "sequel": SEQUEL,
     "ceremony_attacked": CEREMONY_ATTACKED,
+    "follow_up": FOLLOW_UP,
+    "revision": REVISION,
     "denial": DENIAL,
     "not_a_denial": NOT_A_DENIAL,
     "solidarity": SOLIDARITY,

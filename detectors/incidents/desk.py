@@ -48,6 +48,7 @@ class Desk:
         if len(self.open) >= MAX_OPEN:
             weakest = next(iter(self.open.values()))
             self.close(weakest, "Too many incidents are open, and a bigger one needs room.", time)
+        story.routine = story.talk.norm() > 0
         story.keep_only_news(time)
         alone = len(story.witnesses(time)) < 2
         backers = [region for region in backers if region.witnesses(time)]

@@ -60,8 +60,15 @@ class Incident(msgspec.Struct, array_like=True, gc=False):
 
     def kind(self) -> str:
         """The kind of attack that most witnesses describe."""
-        votes = {cue: sum(n for cues, n in self.means.items() if cues & cue) for cue in MEANS}
-        return MEANS[max(votes, key=votes.__getitem__)] if self.means else "attack"
+        return MEANS[max(MEANS, key=self._describing)] if self.means else "attack"
+
+    def usual_means(self) -> int:
+        """The cues to every kind of attack that a tenth of those who name one describe."""
+        least = sum(self.means.values()) / 10
+        return sum(cue for cue in MEANS if self._describing(cue) > least)
+
+    def _describing(self, cue: int) -> int:
+        return sum(witnesses for cues, witnesses in self.means.items() if cues & cue)
 
     def is_silenced(self) -> bool:
         """It still soaks up the talk, but subscribers have heard the last of it."""

@@ -7,17 +7,21 @@ from detectors.incidents.desk import Desk
 from detectors.incidents.geography import is_wide
 from detectors.incidents.incident import QUIET, Incident
 from detectors.incidents.kinship import are_one, misplaced_incident
-from detectors.incidents.opening import backers, candidates, should_open
+from detectors.incidents.opening import (
+    backers,
+    candidates,
+    is_another_attack,
+    is_unusual,
+    should_open,
+)
 from detectors.incidents.report import Report, report_of
 from detectors.incidents.routing import LOUD, bigger_story, scene_of, story_of, tagged_story
 from detectors.incidents.seen import Seen
 from detectors.incidents.story import WINDOW, Story
 from detectors.incidents.tags import Tags
-from detectors.incidents.talk import HOUR
 from detectors.records import Detection
 
 MOST_UNPLACED = 3
-YESTERDAY = 18 * HOUR  # A new surge this long after an incident began is another attack.
 
 
 class Intake:
@@ -97,10 +101,12 @@ class Intake:
         incident = story.incident
         if not incident and report.time - story.talk.time > WINDOW:
             story.start_afresh()
+        if incident and self._is_old_wording(incident, report):
+            return False
         source = story.source_of(report)
         if report.weight and not named:
             story.note_toll(source.origin if source else report.origin, report)
-        if source or (incident and self._is_old_wording(incident, report)):
+        if source:
             return False
         story.hear(report, echo=named is not None)
         if incident:
@@ -121,7 +127,7 @@ class Intake:
             self._atlas.promote(story, time)
         elif report.weight and not is_wide(story.place):
             self._atlas.promote(story, time, levels=1)
-        if report.weight and self._desk.has_room_for(story, time) and story.talk.is_above_norm():
+        if report.weight and self._desk.has_room_for(story, time) and is_unusual(story, time):
             self._open_or_claim(story, named, time)
 
     def _open_or_claim(self, story: Story, named: Story | None, time: float) -> None:
@@ -144,7 +150,7 @@ class Intake:
         if report.cues & DENIAL:
             incident.count_denial()
         elif report.weight and not named:
-            if time - incident.first_seen > YESTERDAY and story.talk.is_surging():
+            if is_another_attack(story, incident, time):
                 self._desk.close(story, "A new surge of reports has taken its place.", time)
                 self._desk.start(story, [], time)
                 return

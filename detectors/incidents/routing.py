@@ -38,7 +38,7 @@ def story_of(atlas: Atlas, place: Place, cues: int, time: float) -> Story | None
     if not is_wide(place):
         return atlas.find(place, time)
     lead = atlas.lead(region_of(place), time)
-    if lead and lead.is_live(time):
+    if lead and (lead.is_live(time) or lead.was_live(time)):
         return lead
     if lead and not cues & BREAKING and _is_still_talked_of(lead, place, time):
         return lead
@@ -96,4 +96,6 @@ def _mentioned(atlas: Atlas, detection: Detection, story: Story, time: float) ->
 def _overshadows(other: Story, story: Story, time: float) -> bool:
     if other is story or encloses(other.place, story.place):
         return False
-    return other.is_live(time) or other.talk.volume(time) > LOUD + story.talk.volume(time)
+    if other.is_live(time) or other.was_live(time):
+        return True
+    return other.talk.volume(time) > LOUD + story.talk.volume(time)

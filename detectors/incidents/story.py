@@ -3,12 +3,12 @@
 import msgspec
 
 from detectors.alerts import Evidence
-from detectors.incidents.cues import DENIAL, PINNED
+from detectors.incidents.cues import DENIAL, PINNED, REVISION
 from detectors.incidents.geography import is_wide, sharpness
 from detectors.incidents.incident import QUIET, Incident
 from detectors.incidents.report import Report, origin_of
 from detectors.incidents.talk import DAY, FAST, HOUR, Talk
-from detectors.incidents.tolls import Toll
+from detectors.incidents.tolls import Claim, Toll
 from detectors.incidents.wording import is_copy
 from detectors.records import Place
 
@@ -47,10 +47,12 @@ class Story(msgspec.Struct, array_like=True, eq=False, gc=False):
     votes: list[Vote] = []  # The names that reports give to the scene.
     pinned: int = 0  # Witnesses who said which of the places of this name they meant.
     unplaced: int = 0  # Voices that named no place.
+    heard: int = 0  # Voices in all.
     killed: Toll = msgspec.field(default_factory=Toll)
     wounded: Toll = msgspec.field(default_factory=Toll)
     incident: Incident | None = None
     last_incident: float | None = None  # When the last one here ended.
+    routine: bool = False  # It had a norm even before its latest incident.
     joined: str | None = None  # The incident close by that its reports proved to be about.
     stray: Report | None = None  # A lone report from after a long silence: its date may be wrong.
 
@@ -62,12 +64,20 @@ class Story(msgspec.Struct, array_like=True, eq=False, gc=False):
         incident = self.incident
         return incident is not None and incident.first_seen - QUIET < time < incident.deadline
 
+    def was_live(self, time: float) -> bool:
+        """Whether a post of this time is from a backlog, sent before the last incident ended."""
+        return self.last_incident is not None and time < self.last_incident
+
     def is_in_afterglow(self, time: float) -> bool:
         """Whether an incident here ended lately, even if that has not been announced yet."""
         ended = self.last_incident
         if self.incident and self.incident.deadline <= time:
             ended = self.incident.deadline
         return ended is not None and time - ended < AFTERGLOW
+
+    def has_flared_up(self) -> bool:
+        """A second attack need not outshout a norm that only the first one has made."""
+        return not self.routine and self.talk.is_alarmed() and not self.talk.follows_up()
 
     def witnesses(self, time: float) -> list[Voice]:
         return [v for v in self.voices if v.weight and abs(time - v.time) <= WINDOW]
@@ -95,6 +105,7 @@ class Story(msgspec.Struct, array_like=True, eq=False, gc=False):
         """Take in an independent post. An echo says where, but is no witness."""
         time, cues, weight = report.time, report.cues, 0.0 if echo else report.weight
         self.talk.add(time, report.weight, cues, echo)
+        self.heard += 1
         self.voices.append(Voice(time, weight, cues, report.wording, report.origin, report.author))
         if len(self.voices) > VOICES_KEPT:
             del self.voices[0]
@@ -106,10 +117,11 @@ class Story(msgspec.Struct, array_like=True, eq=False, gc=False):
             self.quote(report.evidence)
 
     def note_toll(self, witness: int, report: Report) -> None:
+        revises = bool(report.cues & REVISION)
         if report.killed is not None:
-            self.killed.claim(witness, report.killed, report.time)
+            self.killed.claim(witness, Claim(report.killed, report.time, self.heard, revises))
         if report.wounded is not None:
-            self.wounded.claim(witness, report.wounded, report.time)
+            self.wounded.claim(witness, Claim(report.wounded, report.time, self.heard, revises))
 
     def quote(self, evidence: Evidence) -> None:
         """Keep the first two posts and the latest two."""
@@ -146,15 +158,15 @@ class Story(msgspec.Struct, array_like=True, eq=False, gc=False):
         for evidence in sorted(quotes, key=lambda evidence: evidence.time):
             self.quote(evidence)
         witnesses = None if other.incident else {voice.origin for voice in new}
-        self.killed.adopt(other.killed, witnesses)
-        self.wounded.adopt(other.wounded, witnesses)
+        self.killed.adopt(other.killed, self.heard, witnesses)
+        self.wounded.adopt(other.wounded, self.heard, witnesses)
         other.voices = []
         other.start_afresh()
 
     def start_afresh(self) -> None:
         """Drop what was said of one attack, keeping the place's norm."""
         self.quotes, self.votes, self.pinned, self.unplaced = [], [], 0, 0
-        self.killed, self.wounded = Toll(), Toll()
+        self.killed, self.wounded, self.heard = Toll(), Toll(), 0
 
     def keep_only_news(self, time: float) -> None:
         """Drop what is too old to be of this attack. Where talk is routine, little is new."""
@@ -163,8 +175,9 @@ class Story(msgspec.Struct, array_like=True, eq=False, gc=False):
         self.quotes = [quote for quote in self.quotes if quote.time.timestamp() >= since]
         origins = {voice.origin for voice in self.voices}
         killed, wounded, self.killed, self.wounded = self.killed, self.wounded, Toll(), Toll()
-        self.killed.adopt(killed, origins)
-        self.wounded.adopt(wounded, origins)
+        self.heard = len(self.voices)
+        self.killed.adopt(killed, self.heard, origins)
+        self.wounded.adopt(wounded, self.heard, origins)
         if self.talk.norm():  # Where the routine talk points is no guide either.
             self.votes = [vote for vote in self.votes if vote.time >= since]
             for vote in self.votes:
@@ -174,7 +187,7 @@ class Story(msgspec.Struct, array_like=True, eq=False, gc=False):
         """Roughly how many bytes it adds to a snapshot."""
         claims = len(self.killed.claims) + len(self.wounded.claims)
         quotes = len(self.quotes) + bool(self.stray)
-        return 100 + 60 * (len(self.voices) + len(self.votes)) + 150 * quotes + 12 * claims
+        return 100 + 60 * (len(self.voices) + len(self.votes)) + 150 * quotes + 16 * claims
 
     def held(self) -> list[Evidence]:
         return [*self.quotes, self.stray.evidence] if self.stray else self.quotes

@@ -4,7 +4,7 @@ from math import exp, sqrt
 
 import msgspec
 
-from detectors.incidents.cues import ACCIDENT, BREAKING, DELIBERATE, DENIAL, OLD_NEWS
+from detectors.incidents.cues import ACCIDENT, BREAKING, DELIBERATE, DENIAL, FOLLOW_UP, OLD_NEWS
 
 MINUTE = 60
 HOUR = 60 * MINUTE
@@ -22,6 +22,8 @@ class Talk(msgspec.Struct, array_like=True, gc=False):
     since: float
     time: float
     burst: float = 0.0  # Reports, fading fast.
+    follow_ups: float = 0.0  # Those of them that tell of the hunt or the inquiry.
+    alarms: float = 0.0  # Those of the rest that say it is happening now.
     denials: float = 0.0  # Fading fast.
     recent: float = 0.0  # Reports, fading at the medium pace, as do the next five.
     deliberate: float = 0.0  # Those of them that name a weapon or an attacker.
@@ -54,11 +56,17 @@ class Talk(msgspec.Struct, array_like=True, gc=False):
             self.history += weight * slow
             if cues & DELIBERATE:
                 self.deliberate += weight * medium
+            if cues & FOLLOW_UP:
+                self.follow_ups += weight * fast
+            elif cues & BREAKING:
+                self.alarms += weight * fast
             if cues & BREAKING:
                 self.breaking += weight * medium
 
     def _fade(self, fast: float, medium: float, slow: float) -> None:
         self.burst *= fast
+        self.follow_ups *= fast
+        self.alarms *= fast
         self.denials *= fast
         self.recent *= medium
         self.deliberate *= medium
@@ -71,13 +79,17 @@ class Talk(msgspec.Struct, array_like=True, gc=False):
     def hand_over(self, heir: "Talk") -> None:
         """Pass on the recent reports, which turn out to be about the heir's place."""
         left = self.faded(heir.time)
-        heir.burst += self.burst * left ** (MEDIUM / FAST)
+        fast = left ** (MEDIUM / FAST)
+        heir.burst += self.burst * fast
+        heir.follow_ups += self.follow_ups * fast
+        heir.alarms += self.alarms * fast
         heir.recent += self.recent * left
         heir.deliberate += self.deliberate * left
         heir.breaking += self.breaking * left
         heir.history += self.recent * left
         self.history -= self.recent
-        self.burst = self.recent = self.deliberate = self.breaking = 0.0
+        self.burst = self.follow_ups = self.alarms = 0.0
+        self.recent = self.deliberate = self.breaking = 0.0
 
     def faded(self, time: float) -> float:
         """What is left at `time` of the sums that fade at the medium pace."""
@@ -104,6 +116,14 @@ class Talk(msgspec.Struct, array_like=True, gc=False):
     def is_surging(self) -> bool:
         """Far more reports in the last half hour than the hours before would lead one to expect."""
         return self.burst >= 4 + self.recent / 3 and self.is_urgent() and self.is_above_norm()
+
+    def is_alarmed(self) -> bool:
+        """Whether reports that it is happening now have suddenly taken over the talk."""
+        return self.alarms >= max(2.5 + self.breaking / 3, self.burst / 3)
+
+    def follows_up(self) -> bool:
+        """Whether the latest reports tell of what came after an attack, however breaking it is."""
+        return self.follow_ups >= self.burst / 3
 
     def is_urgent(self) -> bool:
         """Later talk of an attack seldom says "breaking" or "right now". The first talk does."""

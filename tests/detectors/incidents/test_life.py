@@ -1,5 +1,7 @@
 """What happens to an incident once it is open."""
 
+from itertools import groupby
+
 import msgspec
 import pytest
 
@@ -43,7 +45,8 @@ def test_a_toll_needs_two_witnesses():
     assert (
         tracker.observe([rumour, post(3, f"RT {rumour.post.text}", PARIS, toll=(500, None))]) == []
     )
-    (alert,) = tracker.observe([report(4, toll=(12, 30))])
+    assert tracker.observe([report(4, toll=(12, 30))]) == []
+    (alert,) = tracker.observe([report(5, toll=(12, None))])
     assert (alert.killed, alert.wounded) == (12, None)
     assert (alert.severity, alert.grade, alert.changes) == ("severe", 2, ["toll", "severity"])
     assert alert.headline.endswith("; 12 killed")
@@ -59,6 +62,45 @@ def test_a_creeping_toll_gives_few_alerts_and_the_closing_has_the_last_figure():
 def test_a_toll_is_corrected_downwards():
     alerts = one_incident(reports(0, 5, toll=(15, None)) + reports(30, 20, toll=(9, None)))
     assert (alerts[0].killed, alerts[-1].killed) == (15, 9)
+
+
+def dead_in(alerts):
+    return [killed for killed, _ in groupby(alert.killed for alert in alerts) if killed]
+
+
+def tolls(first, counts, every=1, **options):
+    return [report(first + n * every, toll=(c, None), **options) for n, c in enumerate(counts)]
+
+
+@pytest.mark.parametrize("later", [HOUR, 7 * HOUR])
+def test_posts_about_one_victim_do_not_lower_the_toll(later):
+    alerts = one_incident(tolls(0, [4] * 10) + tolls(later, [1] * 60, every=10))
+    assert dead_in(alerts) == [4]
+    assert {alert.severity for alert in alerts} == {"serious"}
+
+
+def test_a_part_of_the_toll_that_is_retold_later_does_not_lower_it():
+    assert dead_in(one_incident(tolls(0, [30] * 10) + tolls(7 * HOUR, [8] * 30))) == [30]
+
+
+@pytest.mark.parametrize("every", [0.2, 20])
+def test_a_rumour_that_a_minority_repeats_does_not_win(every):
+    assert dead_in(one_incident(tolls(0, [4, 4, 4, 25, 25, 4] * 30, every))) == [4]
+
+
+def test_a_correction_is_not_undone_by_stale_posts():
+    talk = tolls(0, [15] * 8) + tolls(HOUR, [9] * 10) + tolls(2 * HOUR, [15, 15, 9] * 20, 10)
+    assert dead_in(one_incident(talk)) == [15, 9]
+
+
+def test_a_stated_revision_gets_through_however_late_and_deep():
+    revised = tolls(7 * HOUR, [1, 1], says="shooting toll revised")
+    assert dead_in(one_incident(tolls(0, [20] * 30) + revised)) == [20, 1]
+
+
+def test_a_climbing_toll_is_followed_though_no_two_agree():
+    alerts = one_incident(tolls(0, [2, 2, 9, 14, 20, 31, 45, 60, 80], every=10))
+    assert 14 <= alerts[-1].killed <= 45
 
 
 def test_the_place_sharpens_from_country_to_city():

@@ -179,3 +179,37 @@ def test_a_new_attack_days_later_is_a_new_incident():
 def test_a_new_surge_replaces_an_incident_that_talk_has_kept_open():
     alerts = run(reports(0, 30, every=HOUR) + reports(30 * HOUR, 9))
     assert [a.status for a in alerts if a.status != "updated"] == ["opened", "closed", "opened"]
+
+
+@pytest.mark.parametrize("talk", [reports(0, 30), reports(0, 48, every=HOUR)])
+def test_breaking_news_of_the_inquiry_is_not_a_second_attack(talk):
+    inquiry = reports(2 * DAY, 40, says="breaking: suspect identified in the shooting")
+    assert opened(run(talk + inquiry)) == [PARIS]
+
+
+def test_news_of_an_arrest_can_still_be_the_first_word_of_an_attack():
+    assert opened(run(reports(0, 2, says="breaking: suspect held after shooting"))) == [PARIS]
+
+
+def test_a_small_attack_opens_days_after_a_big_one_in_the_same_city():
+    alerts = run(reports(0, 1000, every=0.2) + reports(2 * DAY, 6))
+    assert opened(alerts) == [PARIS, PARIS]
+
+
+def test_steady_talk_after_an_outage_does_not_reopen_an_incident():
+    talk = reports(0, 10) + reports(12 * HOUR, 60, every=5, says="shooting")
+    assert opened(run(talk)) == [PARIS]
+
+
+@pytest.mark.parametrize("place", [HOUSTON, TEXAS])
+def test_a_backlog_does_not_reopen_a_closed_incident(place):
+    tracker = Tracker()
+    tracker.observe(reports(0, 10, HOUSTON))
+    assert len(tracker.advance(at(12 * HOUR))) == 1
+    assert tracker.observe(reports(0.5, 40, place)) == []
+
+
+def test_a_big_shooting_does_not_drown_a_few_reports_of_a_blast_abroad():
+    big = reports(0, 1000, every=0.03)
+    assert opened(run(big + reports(31, 3, LONDON))) == [PARIS]
+    assert opened(run(big + reports(31, 3, LONDON, says="breaking: blast"))) == [PARIS, LONDON]
