@@ -45,8 +45,8 @@ async def connect(settings: Settings, store: Store) -> AsyncIterator[TopicPublis
         yield TopicPublisher(kafka, await kafka.salt())
 
 
-async def mirror(transport: Transport, store: Store, *topics: Topic) -> None:
-    """Keep these topics in the store from now on. Returns when it has caught up."""
+async def mirror(transport: Transport, store: Store, *topics: Topic, wait: bool = True) -> None:
+    """Keep these topics in the store from now on. With `wait`, return only when caught up."""
     writers: dict[Topic, Callable[[Sequence[Any]], None]] = {
         ALERTS: store.add_alerts,
         MODELS: store.put_results,
@@ -55,6 +55,8 @@ async def mirror(transport: Transport, store: Store, *topics: Topic) -> None:
     }
     for topic in topics:
         await transport.follow(topic, for_items(writers[topic]))
+    for topic in topics if wait else ():
+        await transport.caught_up(topic)
 
 
 def for_items(use: Callable[[Sequence[Any]], None]) -> Handler:

@@ -49,6 +49,7 @@ async def run_daemon(settings: Settings, *companions: Companion) -> None:
         await mirror(transport, store, MODELS)
         if is_hub:
             await _start_keeping_and_delivering(services, transport, tasks)
+        stack.push_async_callback(transport.stop_handling)
         for topic, handler in handlers.items():
             await transport.share(topic, await agents.start(topic, handler))
         url = await stack.enter_async_context(serve(services))
@@ -75,7 +76,7 @@ async def _start_keeping_and_delivering(
     await mirror(transport, services.store, ALERTS)
     await tasks.start(run_sinks(services))
     # With Kafka these may hold years of history, which the agents need not wait for.
-    await tasks.start(mirror(transport, services.store, DEAD_LETTERS, GRADED_EVENTS))
+    await mirror(transport, services.store, DEAD_LETTERS, GRADED_EVENTS, wait=False)
     await tasks.start(_expire_dead_letters(services))
 
 

@@ -7,7 +7,7 @@ from typing import Any
 import structlog
 
 # These narrate every connection and task, and some print URLs that hold tokens.
-QUIET_LIBRARIES = ("aiokafka", "apprise", "apscheduler", "faust", "geopy", "mode", "urllib3")
+QUIET_LIBRARIES = ("apprise", "apscheduler", "faust", "geopy", "mode", "urllib3")
 
 
 def start_logging(level: str) -> None:
@@ -32,6 +32,8 @@ def start_logging(level: str) -> None:
     logging.basicConfig(handlers=[handler], level=level.upper(), force=True)
     for name in QUIET_LIBRARIES:
         logging.getLogger(name).setLevel(logging.ERROR)
+    # While a broker is away it logs hundreds of errors a second. The transport says it once.
+    logging.getLogger("aiokafka").setLevel(logging.INFO if level == "debug" else logging.CRITICAL)
     structlog.configure(
         processors=[*common, structlog.stdlib.ProcessorFormatter.wrap_for_formatter],
         logger_factory=structlog.stdlib.LoggerFactory(),

@@ -49,7 +49,13 @@ class Transport(Protocol):
         """Start handling this process's share of the topic."""
 
     async def follow(self, topic: Topic, handler: Handler) -> None:
-        """Start handling all of the topic, and return when what it held has been handled."""
+        """Start handling all of the topic."""
+
+    async def caught_up(self, topic: Topic) -> None:
+        """Return when all that a followed topic held at the start has been handled."""
+
+    async def stop_handling(self) -> None:
+        """Let the batches under way finish, and deliver no more."""
 
     async def partition_ends(self, topic: Topic) -> dict[int, int]:
         """The offset after each partition's last record."""

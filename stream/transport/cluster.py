@@ -1,6 +1,9 @@
 """How to reach a Kafka cluster, and the topics that Tocsin needs on it."""
 
+import asyncio
 import ssl
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 from typing import Any
 
 from aiokafka import errors
@@ -56,6 +59,17 @@ class Cluster:
         except OSError as error:
             raise InputError(f"Cannot load Kafka's CA, certificate or key: {error}") from error
         return context
+
+    @asynccontextmanager
+    async def deadline(self, seconds: float) -> AsyncIterator[None]:
+        """Give a silent or refusing broker one kind of error, with a message fit for users."""
+        try:
+            async with asyncio.timeout(seconds):
+                yield
+        except TimeoutError:
+            raise ConnectionError(f"Kafka at {self.address} was silent for {seconds} s.") from None
+        except errors.KafkaError as error:
+            raise ConnectionError(f"Kafka at {self.address} refused: {error}") from error
 
     async def connect(self, client: Any) -> None:
         """Start an aiokafka client, or say why it cannot."""

@@ -50,6 +50,12 @@ class EmbeddedTransport:
 
     follow = share  # One process's share is everything.
 
+    async def caught_up(self, topic: Topic) -> None:
+        """It always is, as nothing is queued."""
+
+    async def stop_handling(self) -> None:
+        """Batches end with the calls that brought them."""
+
     async def partition_ends(self, topic: Topic) -> dict[int, int]:
         return {}
 

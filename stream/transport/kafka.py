@@ -10,6 +10,7 @@ import secrets
 from collections.abc import AsyncIterator, Sequence
 from typing import Any, Self
 
+import structlog
 from aiokafka import AIOKafkaConsumer, TopicPartition
 
 from stream import metrics
@@ -21,6 +22,8 @@ from stream.transport.base import SALT_BYTES, Handler
 from stream.transport.cluster import Cluster
 from stream.transport.consumer import POLL_MS, Consumer, Follower, GroupConsumer
 from stream.transport.producer import Producer
+
+log = structlog.get_logger()
 
 ANSWER_SECONDS = 10  # How long a question to the broker, or a goodbye, may take.
 PROBE_SECONDS = 5
@@ -35,6 +38,7 @@ class KafkaTransport:
         # A broker answers one connection in order, so questions must not queue behind a fetch.
         self._asker = AIOKafkaConsumer(**self._cluster.options, isolation_level="read_committed")
         self._consumers: dict[Consumer, asyncio.Task[None]] = {}
+        self._backlogs: dict[Topic, tuple[Follower, int]] = {}
         self._reachable = True
 
     async def __aenter__(self) -> Self:
@@ -50,13 +54,17 @@ class KafkaTransport:
 
     async def __aexit__(self, *_: object) -> None:
         self._probing.cancel()
+        await self.stop_handling()
+        await self._disconnect()
+
+    async def stop_handling(self) -> None:
         with contextlib.suppress(TimeoutError):
             async with asyncio.timeout(ANSWER_SECONDS):
                 for consumer, task in reversed(self._consumers.items()):
-                    await consumer.finish(task)
+                    if not task.cancelling():
+                        await consumer.finish(task)
         for task in self._consumers.values():
             task.cancel()
-        await self._disconnect()
 
     async def _disconnect(self) -> None:
         clients = [*(c.client for c in self._consumers), self._asker, self._producer.client]
@@ -70,7 +78,8 @@ class KafkaTransport:
             try:
                 await self.partition_ends(DEAD_LETTERS)
                 self._reachable = True
-            except Exception:
+            except Exception as error:
+                log.error("Kafka is out of reach; waiting for it", error=str(error))
                 self._reachable = False
 
     def healthy(self) -> bool:
@@ -91,8 +100,11 @@ class KafkaTransport:
 
     async def follow(self, topic: Topic, handler: Handler) -> None:
         follower = Follower(self._cluster, topic, handler, self._bury, self._store)
-        end = (await self.partition_ends(topic))[0]
+        self._backlogs[topic] = follower, (await self.partition_ends(topic))[0]
         await self._start(follower)
+
+    async def caught_up(self, topic: Topic) -> None:
+        follower, end = self._backlogs[topic]
         while follower.cursor < end:
             await asyncio.sleep(0.01)
 
@@ -102,7 +114,7 @@ class KafkaTransport:
 
     async def partition_ends(self, topic: Topic) -> dict[int, int]:
         name = self._cluster.name(topic)
-        async with asyncio.timeout(ANSWER_SECONDS):
+        async with self._cluster.deadline(ANSWER_SECONDS):
             partitions = await self._producer.client.partitions_for(name)
             ends = await self._asker.end_offsets([TopicPartition(name, p) for p in partitions])
         return {tp.partition: end for tp, end in ends.items()}
@@ -121,7 +133,7 @@ class KafkaTransport:
 
     async def _value_at(self, topic: Topic, offset: int) -> bytes:
         partition = TopicPartition(self._cluster.name(topic), 0)
-        async with _reader(self._cluster) as reader, asyncio.timeout(ANSWER_SECONDS):
+        async with _reader(self._cluster) as reader, self._cluster.deadline(ANSWER_SECONDS):
             reader.assign([partition])
             reader.seek(partition, offset)
             return bytes((await reader.getone()).value)

@@ -49,7 +49,7 @@ class Producer:
         if not items:
             return
         name = self._cluster.name(topic)
-        async with asyncio.timeout(DELIVERY_SECONDS):
+        async with self._cluster.deadline(DELIVERY_SECONDS):
             partitions = len(await self.client.partitions_for(name))
             receipts = [
                 await self.client.send_batch(batch, name, partition=partition)

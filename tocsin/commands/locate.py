@@ -38,13 +38,17 @@ def _locate_all(batches: Iterable[list["Post"]], settings: "GeocoderSettings", o
     from detectors.places import Locator
 
     locator = Locator.load()
-    located = ([(post, locator.locate(post.text)) for post in posts] for posts in batches)
+    located = (_located(posts, locator) for posts in batches)
     if settings.service:
         import asyncio
 
         asyncio.run(_with_fallback(located, locator, settings, out))
     for batch in located:
         out(batch)
+
+
+def _located(posts: list["Post"], locator: "Locator") -> Located:
+    return list(zip(posts, locator.locate_all([post.text for post in posts]), strict=True))
 
 
 async def _with_fallback(
