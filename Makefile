@@ -1,6 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/installed
+PEERS := .cache/peers
 
 .PHONY: install demo test lint kafka bench faults schemas lock
 
@@ -30,9 +31,14 @@ kafka:
 faults: $(INSTALLED)
 	$(BIN)/python -m benchmarks.faults $(ARGS)
 
-bench: $(INSTALLED)
-	$(BIN)/python -m pip install --quiet --constraint requirements-dev.lock --editable '.[bench]'
-	$(BIN)/python -m benchmarks.speed $(ARGS)
+# Quix Streams pins an older pydantic, so it gets an environment of its own.
+$(PEERS)/installed: pyproject.toml
+	$(PYTHON) -m venv $(PEERS)
+	$(PEERS)/bin/python -m pip install --quiet quixstreams==3.28.1 --editable .
+	touch $@
+
+bench: $(INSTALLED) $(PEERS)/installed
+	$(BIN)/python -m benchmarks.speed --quix-python $(PEERS)/bin/python $(ARGS)
 
 schemas: $(INSTALLED)
 	$(BIN)/python -m stream.schemas docs/schemas

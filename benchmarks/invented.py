@@ -50,7 +50,7 @@ def recording(attacks: int, chatter: int) -> list[Post]:
     """Attacks two hours apart among everyday posts, which go on until all incidents have closed."""
     gap, rng = timedelta(hours=2), random.Random(0)
     posts = [p for n in range(attacks) for p in attack(CITIES[n], START + n * gap)]
-    step = (attacks * gap + timedelta(days=4)) / chatter
+    step = (attacks * gap + timedelta(hours=12)) / chatter
     posts += [
         Post(f"chatter-{n}", f"{rng.choice(CHATTER)} {n}", START + (n - 9) * step)
         for n in range(chatter)

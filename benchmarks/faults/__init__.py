@@ -1,0 +1,1 @@
+"""Break things while records flow, and count what comes out: `make faults`."""

@@ -1,0 +1,1 @@
+"""Tocsin beside its peers, in one run: `make bench`."""
