@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
+from functools import lru_cache
 from itertools import accumulate, pairwise
 from operator import add
 
@@ -20,6 +21,9 @@ _TAG = re.compile(
     )
 )
 _CODE_AND_WORD = re.compile("([A-Z]{2,})([a-z]+)")
+# In a tag's shape, A is a capital, a is a small letter, 9 is a digit and o is any other letter.
+# A capital next to a small letter starts a word.
+_WORD_SHAPE = re.compile("_|9+|[Aao](?:[ao]+|(?<!a)A(?!a))*")
 _LONGEST_TAG = 60
 
 # Each is an affix, what replaces it, and whether it means "in".
@@ -54,16 +58,18 @@ def split_tag(tag: str, is_name: Callable[[str], bool]) -> list[str]:
         return list(code_first.groups())
     if tag.isalpha() and tag[1:].islower():
         return _around_name(tag, is_name)
-    cuts = [0, *(n for n in range(1, len(tag)) if _starts_word(tag, n)), len(tag)]
-    pieces = [tag[start:end] for start, end in pairwise(cuts)]
+    shape = "".join(map(_shape, tag))
+    pieces = [tag[found.start() : found.end()] for found in _WORD_SHAPE.finditer(shape)]
     return [part for piece in pieces for part in _around_name(piece, is_name)]
 
 
-def _starts_word(tag: str, n: int) -> bool:
-    before, here, after = tag[n - 1], tag[n], tag[n + 1 : n + 2]
-    if "_" in (before, here) or before.isdigit() != here.isdigit():
-        return True
-    return here.isupper() and (before.islower() or after.islower())
+@lru_cache(1_000)
+def _shape(character: str) -> str:
+    if character.isdigit():
+        return "9"
+    if character.isupper():
+        return "A"
+    return "a" if character.islower() else "_" if character == "_" else "o"
 
 
 def _around_name(piece: str, is_name: Callable[[str], bool]) -> list[str]:

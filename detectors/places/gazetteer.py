@@ -1,7 +1,7 @@
 """The index of places: what goes by a name, what sounds like it, and what lies within what."""
 
 from enum import IntEnum
-from functools import lru_cache
+from functools import cache, lru_cache
 from math import log10
 from pathlib import Path
 
@@ -27,6 +27,10 @@ class Kind(IntEnum):
     WORLD_REGION = 5
 
 
+# Python 3.11 is slow to fetch a member from its enum, and these are wanted for every name.
+SITE, TOWN, DISTRICT, PROVINCE, COUNTRY, WORLD_REGION = _KINDS = tuple(Kind)
+
+
 class Filed(IntEnum):
     """Why a key is in the index."""
 
@@ -37,6 +41,9 @@ class Filed(IntEnum):
     ALIAS = 4
     CODE = 5  # It counts only in capitals: TX, LAX.
     DEMONYM = 6
+
+
+OPENS_MAJOR, OPENS, USUAL, OWN, ALIAS, CODE, DEMONYM = Filed
 
 
 class Entry(msgspec.Struct, eq=False, gc=False):
@@ -50,20 +57,20 @@ class Entry(msgspec.Struct, eq=False, gc=False):
     province: int
 
     def contains(self, other: "Entry") -> bool:
-        if self.kind is Kind.COUNTRY:
-            return other.kind < Kind.COUNTRY and other.place.country == self.place.country
+        if self.kind is COUNTRY:
+            return other.kind < COUNTRY and other.place.country == self.place.country
         return self.row != other.row and self.row in (other.province, other.district)
 
 
 def fame_of(kind: Kind, population: int) -> float:
     """How readily a place comes to mind, as the digits in a town's population would say it."""
-    if kind >= Kind.COUNTRY:
+    if kind >= COUNTRY:
         return 7.5 + log10(population + 1) / 10
-    if kind is Kind.PROVINCE:
+    if kind is PROVINCE:
         return log10(population + 100_000) - 0.1
-    if kind is Kind.DISTRICT:
+    if kind is DISTRICT:
         return log10(population + 10_000) - 0.7
-    if kind is Kind.TOWN:
+    if kind is TOWN:
         return log10(population + 500)
     return 5.5  # Only well-known sites are listed.
 
@@ -75,10 +82,12 @@ class Gazetteer:
         self._iso_codes = Table("iso_codes", self.columns)
         self._labels = self.columns.pop("labels").tobytes()
         self.entry = lru_cache(20_000)(self._entry)
+        self._province_label = cache(self._label)
 
     def filed_under(self, key: str) -> list[tuple[int, int]]:
         """Why the key is filed (see `Filed`), and for which row; in the order of `Filed`."""
-        return [divmod(value, 1 << ROW_BITS) for value in self._keys.get(key)]
+        values = self._keys.get(key)
+        return [divmod(value, 1 << ROW_BITS) for value in values] if values else []
 
     def sounding_like(self, key: str, country: str) -> list[Entry]:
         return [self.entry(row) for row in self._sounds.get(country + skeleton(key))]
@@ -98,16 +107,21 @@ class Gazetteer:
 
     def _entry(self, row: int) -> Entry:
         columns = self.columns
-        kind, province = Kind(columns["kind"][row]), columns["province"][row]
+        kind, province = _KINDS[columns["kind"][row]], columns["province"][row]
         place = Place(
-            name=self._label(row),
-            country=columns["country"][row].to_bytes(2).decode().strip("\0"),
-            lat=columns["lat"][row] / DEGREE,
-            lon=columns["lon"][row] / DEGREE,
-            geonameid=columns["geonameid"][row] or None,
-            precision=PRECISIONS[columns["precision"][row]],
-            province=self._label(province) if province else None,
-            population=columns["population"][row],
+            self._label(row),
+            _country_code(columns["country"][row]),
+            columns["lat"][row] / DEGREE,
+            columns["lon"][row] / DEGREE,
+            columns["geonameid"][row] or None,
+            PRECISIONS[columns["precision"][row]],
+            self._province_label(province) if province else None,
+            columns["population"][row],
         )
         fame = fame_of(kind, place.population)
         return Entry(row, kind, place, fame, columns["district"][row], province)
+
+
+@cache
+def _country_code(packed: int) -> str:
+    return packed.to_bytes(2).decode().strip("\0")

@@ -1,12 +1,15 @@
 """The steps from a text to its places, in order."""
 
+from collections.abc import Sequence
 from functools import cached_property
+from itertools import chain
 
+from detectors.chunks import chunks
 from detectors.places.fields import Fields
 from detectors.places.gazetteer import Gazetteer
 from detectors.places.grid import Grid
 from detectors.places.names import Names
-from detectors.places.resolving import namesakes, resolve
+from detectors.places.resolving import resolve
 from detectors.places.scene import choose_scene, unplaced_scene
 from detectors.places.spotting import Span, spot
 from detectors.places.tables import DATA
@@ -15,6 +18,10 @@ from detectors.places.vocabulary import Vocabulary
 from detectors.places.wording import ASIDE, read_wording
 from detectors.places.words import Passage, Words
 from detectors.records import Location, Mention, Place
+
+# Each step is taken for this many characters of text before the next step, which keeps its code
+# and its tables in the processor's cache.
+_CHUNK = 40_000
 
 
 class Locator:
@@ -30,12 +37,23 @@ class Locator:
 
     def locate(self, text: str) -> Location:
         """Every place that the text names, and the one where it says that something happened."""
-        passage = self._words.read(text)
-        spans = read_wording(passage, spot(passage, self._names))
-        if not spans:
-            return Location([], None)
-        resolve(passage, spans, self._variants)
-        places = [span for span in spans if _is_listed(span)]
+        return self._locate_together([text])[0]
+
+    def locate_all(self, texts: Sequence[str]) -> list[Location]:
+        """The location of each text: the same as one at a time, but sooner."""
+        located = (self._locate_together(chunk) for _, chunk in chunks(texts, _CHUNK))
+        return list(chain.from_iterable(located))
+
+    def _locate_together(self, texts: Sequence[str]) -> list[Location]:
+        passages = self._words.read(texts)
+        spotted = [spot(passage, self._names) for passage in passages]
+        worded = list(map(read_wording, passages, spotted))
+        for passage, spans in zip(passages, worded, strict=True):
+            resolve(passage, spans, self._variants)
+        return list(map(self._location, passages, worded))
+
+    def _location(self, passage: Passage, spans: list[Span]) -> Location:
+        places = _listed(spans)
         scene = choose_scene(places)
         location = Location(_mentions(passage, places), scene)
         if len(places) < len(spans) and (name := unplaced_scene(passage, spans, scene)):
@@ -66,11 +84,11 @@ class Locator:
         return Grid(self._names.gazetteer)
 
 
-def _is_listed(span: Span) -> bool:
+def _listed(spans: list[Span]) -> list[Span]:
     """A demonym counts as a place only where it says where something is."""
-    return (
-        span.name is not None and span.belief > 0 and (span.scene >= ASIDE or not span.name.demonym)
-    )
+    return [
+        s for s in spans if s.belief > 0 and s.name and (s.scene >= ASIDE or not s.name.demonym)
+    ]
 
 
 def _mentions(passage: Passage, spans: list[Span]) -> list[Mention]:
@@ -80,5 +98,5 @@ def _mentions(passage: Passage, spans: list[Span]) -> list[Mention]:
         assert span.entry
         start = end + len("".join(passage.parts[done : 2 * span.first + 1]))
         end, done = start + len(passage.spelling(span.first, span.last)), 2 * span.last + 2
-        mentions.append(Mention(span.entry.place, start, end, span.scene, namesakes(span)))
+        mentions.append(Mention(span.entry.place, start, end, span.scene, span.namesakes))
     return mentions

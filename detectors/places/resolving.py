@@ -2,11 +2,10 @@
 
 from functools import lru_cache
 from itertools import pairwise
-from operator import itemgetter
 
 from detectors.distance import km_between
-from detectors.places.gazetteer import Entry, Kind
-from detectors.places.names import RIVAL_MARGIN, Name, Option, name_of
+from detectors.places.gazetteer import COUNTRY, PROVINCE, TOWN, WORLD_REGION, Entry, Kind
+from detectors.places.names import RIVAL_MARGIN, Name, Option, name_of, score_of
 from detectors.places.spotting import Span
 from detectors.places.variants import Variants
 from detectors.places.words import Passage
@@ -18,27 +17,26 @@ _MOST_LIFT = 3.5  # What context can gain one reading over another, outside a ch
 _MOST_NAMESAKES = 3
 _SAME_PLACE_KM = 50
 _VARIANT_DOUBT = 4.6
-_score = itemgetter(0)
 
-Context = list[tuple[Entry, bool]]  # Believed places nearby, and whether each is chained to it.
+Context = tuple[tuple[Entry, bool], ...]  # Believed places nearby, and whether each is chained.
+Choice = tuple[float, Entry, tuple[Place, ...]]  # The best reading: its score, and its namesakes.
 
 
 def resolve(passage: Passage, spans: list[Span], variants: Variants) -> None:
     """Give each span its likeliest entry, and the belief in it: a place if that is above 0."""
     for span in spans:
-        if span.name:
-            _choose(span, span.name.options if span.kind else span.name.likely, [])
+        _choose(span, ())
     if len(spans) < 2:
         return
     for inner, outer in pairwise(spans):
+        outer.chain = inner.chain + (not outer.chained)
         if outer.chained:
             _choose_together(inner, outer)
     # The surest go first, so that the doubtful lean on settled neighbours.
-    for n in sorted(range(len(spans)), key=lambda n: (not spans[n].name, -spans[n].belief)):
+    for _, _, n in sorted([(not span.name, -span.belief, n) for n, span in enumerate(spans)]):
         span = spans[n]
         if context := _context(spans, n):
-            if span.name:
-                _choose(span, _options_in_play(span.name, context), context)
+            _choose(span, context)
             if span.introduced or span.after_comma or _is_before_comma(spans, n):
                 _try_variants(passage, span, context, variants)
     _drop_contradicted(spans)
@@ -49,53 +47,62 @@ def _is_before_comma(spans: list[Span], n: int) -> bool:
 
 
 def _context(spans: list[Span], n: int) -> Context:
-    """A span's chain is the run of names around it: "Bama town, Borno state, Nigeria"."""
-    start, stop = max(0, n - _NEIGHBOURS), min(len(spans), n + _NEIGHBOURS + 1)
-    chain_start = chain_end = n
-    while chain_start > start and spans[chain_start].chained:
-        chain_start -= 1
-    while chain_end + 1 < stop and spans[chain_end + 1].chained:
-        chain_end += 1
-    name = spans[n].name
-    return [
-        (other.entry, chain_start <= m <= chain_end)
-        for m, other in enumerate(spans[start:stop], start)
-        if other.entry and other.belief > 0 and m != n
-        if other.name is not name or chain_start <= m <= chain_end
-    ]
+    span = spans[n]
+    context: Context = ()
+    for other in spans[n - _NEIGHBOURS if n > _NEIGHBOURS else 0 : n + _NEIGHBOURS + 1]:
+        if other.entry and other.belief > 0 and other is not span:
+            chained = other.chain == span.chain
+            if chained or other.name is not span.name:
+                context += ((other.entry, chained),)
+    return context
+
+
+def _choose(span: Span, context: Context) -> None:
+    if span.name:
+        score, span.entry, span.namesakes = _best_reading(span.name, span.kind, context)
+        span.belief = score + span.evidence
+
+
+@lru_cache(20_000)
+def _best_reading(name: Name, kind: Kind | None, context: Context) -> Choice:
+    """Posts about one event name the same few places together, so the answer is kept."""
+    if context:
+        return _best_of(_options_in_play(name, context), kind, context)
+    return _best_of(name.options if kind else name.likely, kind, context)
 
 
 def _options_in_play(name: Name, context: Context) -> list[Option]:
     """The likeliest readings, and those that the context could lift past them."""
     if len(name.options) == len(name.likely):
         return name.likely
-    best = name.likely[0][0]
     lift = _MOST_LIFT + _CHAIN_BONUS * 2 * any(chained for _, chained in context)
     options = name.likely[:]
     for country in {entry.place.country: 0 for entry, _ in context}:
         for option in name.by_country.get(country, ()):
-            if option[0] < best - lift:
+            if option[0] < name.prior - lift:
                 break
             if option not in name.likely:
                 options.append(option)
     return options
 
 
-def _choose(span: Span, options: list[Option], context: Context) -> None:
-    if context or span.kind:
-        options = [(p + _fit(span, e) + _support(e, context), e) for p, e in options]
-        options.sort(key=_score, reverse=True)
-    span.belief, span.entry = options[0][0] + span.evidence, options[0][1]
-    span.ranking = options
+def _best_of(options: list[Option], kind: Kind | None, context: Context) -> Choice:
+    if context or kind:
+        options = [(p + _fit(kind, e) + _support(e, context), e) for p, e in options]
+        options.sort(key=score_of, reverse=True)
+    best, entry = options[0]
+    if len(options) == 1 or options[1][0] <= best - RIVAL_MARGIN:
+        return best, entry, ()
+    return best, entry, _namesakes(*[e for score, e in options[:6] if score > best - RIVAL_MARGIN])
 
 
-def _fit(span: Span, entry: Entry) -> float:
+def _fit(kind: Kind | None, entry: Entry) -> float:
     """Whether the entry is the kind of place that the text calls it."""
-    if span.kind is None or entry.kind is span.kind:
+    if kind is None or entry.kind is kind:
         return 0
-    if span.kind is Kind.PROVINCE and entry.kind is Kind.TOWN:
+    if kind is PROVINCE and entry.kind is TOWN:
         return -1.2
-    return -0.7 * min(2, abs(entry.kind - span.kind))
+    return -0.7 * min(2, abs(entry.kind - kind))
 
 
 def _choose_together(inner: Span, outer: Span) -> None:
@@ -105,8 +112,8 @@ def _choose_together(inner: Span, outer: Span) -> None:
     best = max(inner.belief, 0) + max(outer.belief, 0)
     for (prior, entry), (area_prior, area) in _nested(inner.name, outer.name):
         bonus = _tie(entry, area) + _CHAIN_BONUS
-        one = prior + _fit(inner, entry) + inner.evidence + bonus
-        other = area_prior + _fit(outer, area) + outer.evidence + bonus
+        one = prior + _fit(inner.kind, entry) + inner.evidence + bonus
+        other = area_prior + _fit(outer.kind, area) + outer.evidence + bonus
         if one > 0 and other > 0 and one + other > best:
             best = one + other
             inner.entry, inner.belief, outer.entry, outer.belief = entry, one, area, other
@@ -118,7 +125,7 @@ def _nested(inner: Name, outer: Name) -> list[tuple[Option, Option]]:
     return [
         (option, area)
         for area in outer.options
-        if area[1].kind > Kind.TOWN
+        if area[1].kind > TOWN
         for option in inner.by_country.get(area[1].place.country, ())
         if area[1].contains(option[1])
     ]
@@ -130,13 +137,15 @@ def _support(entry: Entry, context: Context) -> float:
     country = entry.place.country
     for other, chained in context:
         if other.place.country != country:
-            if entry.kind < Kind.COUNTRY and other.kind < Kind.WORLD_REGION and entry.fame < 5.7:
-                against = max(against, 3.0 if chained and other.kind > entry.kind else 1.0)
+            if entry.kind < COUNTRY and other.kind < WORLD_REGION and entry.fame < 5.7:
+                against = 3.0 if chained and other.kind > entry.kind else against or 1.0
             continue
         tie = _tie(entry, other)
         if chained and (other.contains(entry) or entry.contains(other)):
             tie += _CHAIN_BONUS
-        best, total = max(best, tie), total + tie
+        total += tie
+        if tie > best:
+            best = tie
     return best + min(2.5, (total - best) / 2) if best else -against
 
 
@@ -147,7 +156,7 @@ def _drop_contradicted(spans: list[Span]) -> None:
         if span.entry and span.belief > 0:
             if area and _contradicts(area, span.entry):
                 span.belief = 0
-            elif span.after_comma and (span.kind or span.entry.kind > Kind.TOWN):
+            elif span.after_comma and (span.kind or span.entry.kind > TOWN):
                 area = span
         if not span.after_comma:
             area = None
@@ -156,13 +165,13 @@ def _drop_contradicted(spans: list[Span]) -> None:
 def _contradicts(span: Span, entry: Entry) -> bool:
     area = span.entry
     assert area
-    if entry.fame > 5.7 or entry.kind >= Kind.COUNTRY or area.contains(entry):
+    if entry.fame > 5.7 or entry.kind >= COUNTRY or area.contains(entry):
         return False
-    if area.place.precision == "country" or entry.kind is area.kind is Kind.PROVINCE:
+    if area.place.precision == "country" or entry.kind is area.kind is PROVINCE:
         return False
     if area.place.precision == "province":
         return area.province != entry.province and _km(entry, area) > 150
-    return _km(entry, area) > (60 if area.kind is Kind.TOWN else 100)
+    return _km(entry, area) > (60 if area.kind is TOWN else 100)
 
 
 @lru_cache(20_000)
@@ -170,7 +179,7 @@ def _tie(entry: Entry, other: Entry) -> float:
     """How much two places of one country bear each other out."""
     if entry.row == other.row:
         return 0.1
-    if Kind.COUNTRY in (entry.kind, other.kind):
+    if COUNTRY in (entry.kind, other.kind):
         return 0.8 if entry.place.country == "US" else 1.5
     if entry.contains(other) or other.contains(entry):
         return 2.3
@@ -178,7 +187,7 @@ def _tie(entry: Entry, other: Entry) -> float:
         return 2.0
     if entry.province == other.province:
         return 1.6
-    return 0.4 if entry.place.country == "US" and entry.kind < Kind.PROVINCE else 1.1
+    return 0.4 if entry.place.country == "US" and entry.kind < PROVINCE else 1.1
 
 
 def _km(one: Entry, other: Entry) -> float:
@@ -187,22 +196,21 @@ def _km(one: Entry, other: Entry) -> float:
 
 def _try_variants(passage: Passage, span: Span, context: Context, variants: Variants) -> None:
     """Where the name as spelt fits nothing around it, look for one that sounds the same."""
-    countries = dict.fromkeys(entry.place.country for entry, _ in context)
-    if span.entry and (span.entry.fame > 5.7 or (span.belief > 0 and _is_borne_out(span, context))):
+    if span.entry and span.entry.fame > 5.7:
         return
     words = passage.words[span.first : span.last + 1]
-    if not any(word.capital and word.rare for word in words):
+    if not [word for word in words if word.capital and word.rare]:
         return
-    key = " ".join(word.key for word in words)
-    options = [option for country in countries for option in variants.options(key, country)]
-    if not options:
+    key = " ".join([word.key for word in words])
+    if span.belief > 0 and _is_borne_out(span, context):
         return
-    evidence = span.wording - _VARIANT_DOUBT
-    trial = Span(span.first, span.last, None, evidence, kind=span.kind)
-    _choose(trial, options, context)
-    if trial.belief > (max(0, span.belief) if span.entry else 0):
-        span.name = name_of(options, (_VARIANT_DOUBT, _VARIANT_DOUBT))
-        span.entry, span.belief, span.ranking = trial.entry, trial.belief, trial.ranking
+    countries = {entry.place.country: 0 for entry, _ in context}
+    if options := [option for country in countries for option in variants.options(key, country)]:
+        score, entry, namesakes = _best_of(options, span.kind, context)
+        belief = score + (span.wording - _VARIANT_DOUBT)
+        if belief > max(0, span.belief):
+            span.name = name_of(options, (_VARIANT_DOUBT, _VARIANT_DOUBT))
+            span.entry, span.belief, span.namesakes = entry, belief, namesakes
 
 
 def _is_borne_out(span: Span, context: Context) -> bool:
@@ -212,16 +220,9 @@ def _is_borne_out(span: Span, context: Context) -> bool:
     return within and _support(span.entry, context) > 0
 
 
-def namesakes(span: Span) -> tuple[Place, ...]:
-    """The other readings that further posts might favour: a few, and each somewhere else."""
-    if len(span.ranking) < 2:
-        return ()
-    least = span.ranking[0][0] - RIVAL_MARGIN
-    return _distinct(span.entry, *[entry for score, entry in span.ranking[:6] if score > least])
-
-
 @lru_cache(10_000)
-def _distinct(*entries: Entry) -> tuple[Place, ...]:
+def _namesakes(*entries: Entry) -> tuple[Place, ...]:
+    """A few of the readings after the first, each of them somewhere else."""
     kept: list[Entry] = []
     for entry in entries:
         if not any(_is_same_place(entry, other) for other in kept):

@@ -2,7 +2,7 @@
 
 from detectors.distance import km_between
 from detectors.places import cues
-from detectors.places.gazetteer import PRECISIONS, Entry, Kind
+from detectors.places.gazetteer import PRECISIONS, WORLD_REGION, Entry
 from detectors.places.spotting import Span
 from detectors.places.wording import ASIDE, IMPLIED
 from detectors.places.words import Passage
@@ -17,21 +17,31 @@ def choose_scene(spans: list[Span]) -> Place | None:
     if len(found) < 2:
         return _point(*found[0]) if found else None
 
-    def weight(n: int) -> float:
-        entry, span = found[n]
-        agreeing = sum(s.scene for e, s in found if e.place.country == entry.place.country)
-        doubt = 0.2 * (span.belief < 1) + 0.5 * (entry.kind is Kind.WORLD_REGION)
-        in_an_address = (n + 1 < len(found) and found[n + 1][1].after_comma) or span.after_comma
-        return span.scene + 0.15 * (min(agreeing, 2) + in_an_address) - doubt - 0.06 * n
-
-    ranked = [found[n] for n in sorted(range(len(found)), key=weight, reverse=True)]
+    ranked = _best_worded_first(found)
     scene = ranked[0]
     for _ in PRECISIONS:
-        narrower = next((other for other in ranked if _narrows(other[0], scene[0])), None)
-        if narrower is None:
+        for other in ranked:
+            if other is not scene and _narrows(other[0], scene[0]):
+                scene = other
+                break
+        else:
             break
-        scene = narrower
     return _point(*scene)
+
+
+def _best_worded_first(found: list[tuple[Entry, Span]]) -> list[tuple[Entry, Span]]:
+    agreeing: dict[str, float] = {}
+    for entry, span in found:
+        agreeing[entry.place.country] = agreeing.get(entry.place.country, 0) + span.scene
+
+    def weight(n: int) -> float:
+        entry, span = found[n]
+        doubt = 0.2 * (span.belief < 1) + 0.5 * (entry.kind is WORLD_REGION)
+        in_an_address = (n + 1 < len(found) and found[n + 1][1].after_comma) or span.after_comma
+        backing = min(agreeing[entry.place.country], 2) + in_an_address
+        return span.scene + 0.15 * backing - doubt - 0.06 * n
+
+    return [found[n] for n in sorted(range(len(found)), key=weight, reverse=True)]
 
 
 def _point(entry: Entry, span: Span) -> Place:
@@ -61,11 +71,11 @@ def _is_surely_a_place(passage: Passage, span: Span) -> bool:
 def _narrows(entry: Entry, scene: Entry) -> bool:
     one, other = entry.place, scene.place
     if PRECISIONS.index(one.precision) >= PRECISIONS.index(other.precision):
-        return scene.kind is Kind.WORLD_REGION and entry.kind < Kind.WORLD_REGION
+        return scene.kind is WORLD_REGION and entry.kind < WORLD_REGION
     if scene.contains(entry) or (other.precision == "country" and one.country == other.country):
         return True
     if other.precision == "province" and entry.province == scene.province != 0:
         return True
     reach = {"city": 40, "district": 60, "province": 150}.get(other.precision, 0)
     near = km_between(one.lat, one.lon, other.lat, other.lon) < reach
-    return scene.kind is Kind.WORLD_REGION or (near and one.country == other.country)
+    return scene.kind is WORLD_REGION or (near and one.country == other.country)

@@ -3,11 +3,12 @@
 import re
 import unicodedata
 
-# `\w` leaves out combining marks, without which Arabic and Indic words fall apart.
-_LETTERS = r"\w\u0300-\u036f\u064b-\u065f\u0670\u0900-\u0963\u0970-\u0dff\u0e31-\u0e4e"
+# `\w` leaves out combining marks, without which Arabic and Indic words fall apart. It does hold
+# the ASCII ones, but a regex finds those sooner when they are spelt out.
+_LETTERS = r"a-zA-Z0-9\w\u0300-\u036f\u064b-\u065f\u0670\u0900-\u0963\u0970-\u0dff\u0e31-\u0e4e"
 _WORD = re.compile(f"[{_LETTERS}]+")
 # Splitting on this gives gap, token, gap, ... Links and handles stay whole, to be passed over.
-TOKEN = re.compile(rf"([{_LETTERS}#@][{_LETTERS}]*(?:://\S*)?)")
+TOKEN = re.compile(rf"([{_LETTERS}#@][{_LETTERS}]*+(?:://\S*|))")
 
 _MARKS = re.compile("[\u0300-\u036f\u064b-\u065f\u0670\u0640ʻʼʽʾʿʹ]")
 _PLAIN = str.maketrans(

@@ -2,7 +2,8 @@
 
 from enum import IntEnum
 from pathlib import Path
-from typing import NamedTuple
+
+import msgspec
 
 from detectors.places.tables import Table, read_columns
 
@@ -19,7 +20,11 @@ class Use(IntEnum):
     SURNAME = 4
 
 
-class Usage(NamedTuple):
+# Python 3.11 is slow to fetch a member from its enum, and these are wanted for every word.
+OTHER, COMMON, PLACE, GIVEN_NAME, SURNAME = _USES = tuple(Use)
+
+
+class Usage(msgspec.Struct, frozen=True, gc=False):
     """Frequencies are on the Zipf scale: 3 is once in a million words, 6 once in a thousand."""
 
     use: Use = Use.OTHER
@@ -27,15 +32,18 @@ class Usage(NamedTuple):
     lower_case: float = 0
     abroad: float = 0  # In the other language that uses it most.
 
+    @property
+    def rare(self) -> bool:
+        return self.capitalised < 3 and self.abroad < 4 and self.use is not COMMON
+
     def packed(self) -> int:
         number = int(self.use)
-        for frequency in self[1:]:
+        for frequency in self.capitalised, self.lower_case, self.abroad:
             number = number << 6 | min(63, round(frequency * _STEPS))
         return number
 
 
 UNKNOWN = Usage()
-_USES = list(Use)
 
 
 class Vocabulary:

@@ -1,10 +1,10 @@
 """Read the words around a name: is it a place here, of what kind, and did it happen there?"""
 
 from detectors.places import cues
-from detectors.places.gazetteer import Kind
+from detectors.places.gazetteer import COUNTRY, DISTRICT, PROVINCE, TOWN, Kind
 from detectors.places.offsets import UNITS, Offset, offset_ending
 from detectors.places.spotting import APOSTROPHES, Span
-from detectors.places.vocabulary import Use
+from detectors.places.vocabulary import COMMON, GIVEN_NAME, OTHER, SURNAME
 from detectors.places.words import NOTHING, Passage, Word
 
 # How much each wording says that the place is the scene.
@@ -21,9 +21,9 @@ _NO_PART_OF_A_NAME = _LEADING_IN | cues.PREPOSITIONS | cues.SYMPATHY
 _OF_A_BODY = cues.OF | cues.PROVINCE_WORDS
 _KINDS: dict[str, Kind | None] = {
     **dict.fromkeys(cues.AREA_WORDS),
-    **dict.fromkeys(cues.TOWN_WORDS, Kind.TOWN),
-    **dict.fromkeys(cues.DISTRICT_WORDS, Kind.DISTRICT),
-    **dict.fromkeys(cues.PROVINCE_WORDS, Kind.PROVINCE),
+    **dict.fromkeys(cues.TOWN_WORDS, TOWN),
+    **dict.fromkeys(cues.DISTRICT_WORDS, DISTRICT),
+    **dict.fromkeys(cues.PROVINCE_WORDS, PROVINCE),
 }
 # The evidence that the next word gives, and what it says of the scene.
 _FOLLOWERS = {
@@ -49,7 +49,7 @@ def read_wording(passage: Passage, spans: list[Span]) -> list[Span]:
         if span.first <= end:
             continue
         span.scene = BARE
-        if span.first == end + 1 and (gap := passage.gap_before(span.first)) in _CHAINING:
+        if span.first == end + 1 and (gap := passage.gaps[span.first]) in _CHAINING:
             span.after_comma = "," in gap or "،" in gap
             span.chained = span.after_comma or span.name is not kept[-1].name
         _read_before(passage, span)
@@ -67,21 +67,23 @@ def _is_worth_keeping(passage: Passage, span: Span) -> bool:
     """Set the name's doubt against the wording, and see whether context could yet save it."""
     name, span.wording = span.name, span.evidence
     if name is None:
-        listed = span.after_comma or passage.gap_before(span.last + 1) == ", "
+        listed = span.after_comma or passage.gaps[span.last + 1] == ", "
         return span.introduced or (listed and span.evidence >= 0)
-    lower_case = passage.words[span.first].lower_case and passage.words[span.last].lower_case
-    if lower_case and span.first in passage.tagged:
+    if not (passage.words[span.first].lower_case and passage.words[span.last].lower_case):
+        span.evidence -= name.doubt
+    elif span.first in passage.tagged:
         span.evidence -= (name.doubt + name.lower_case_doubt) / 2
     else:
-        span.evidence -= name.lower_case_doubt if lower_case else name.doubt
-    if passage.gap_before(span.first).endswith("#") and span.last + 1 not in passage.tagged:
-        span.evidence += 0.5  # People tag places, and seldom a bare surname.
+        span.evidence -= name.lower_case_doubt
+    if passage.tagged and passage.gaps[span.first][-1:] == "#":
+        # People tag places, and seldom a bare surname.
+        span.evidence += 0.5 * (span.last + 1 not in passage.tagged)
     if name.demonym:
         span.scene = _demonym_scene(passage, span)
-    belief = span.evidence + name.options[0][0]
+    belief = span.evidence + name.prior
     if belief > -_MOST_SUPPORT:
         return True
-    in_a_chain = span.chained or "," in passage.gap_before(span.last + 1)
+    in_a_chain = span.chained or "," in passage.gaps[span.last + 1]
     return in_a_chain and belief > -_MOST_SUPPORT_IN_A_CHAIN
 
 
@@ -96,17 +98,20 @@ def _demonym_scene(passage: Passage, span: Span) -> float:
 
 def _before(passage: Passage, n: int) -> Word:
     """The word before word n, unless punctuation parts them."""
-    return passage.words[n - 1] if passage.parts[2 * n] in _TOUCHING else NOTHING
+    return passage.words[n - 1] if passage.gaps[n] in _TOUCHING else NOTHING
 
 
 def _read_before(passage: Passage, span: Span) -> None:
-    word = _before(passage, span.first)
-    if word is NOTHING and not passage.words[span.first].locative:
-        if passage.gap_before(span.first) == ". " and _follows_title(passage, span):
+    n = span.first
+    word, locative = _before(passage, n), passage.words[n].locative
+    if word is NOTHING and not locative:
+        if passage.gaps[n] == ". " and _follows_title(passage, span):
             span.evidence -= 2.0
-    elif not _is_part_of_longer_name(passage, span, word):
-        n, locative = _walk_back(passage, span)
-        _read_preposition(passage, span, n, locative)
+    elif not (word.capital and _is_part_of_longer_name(passage, span, word)):
+        if word.key in _LEADING_IN:
+            n, locative = _walk_back(passage, span)
+            word = _before(passage, n)
+        _read_preposition(passage, span, n, word, locative)
 
 
 def _walk_back(passage: Passage, span: Span) -> tuple[int, bool]:
@@ -124,8 +129,8 @@ def _walk_back(passage: Passage, span: Span) -> tuple[int, bool]:
     return n, locative
 
 
-def _read_preposition(passage: Passage, span: Span, n: int, locative: bool) -> None:
-    word, earlier = _before(passage, n), passage.words[n - 2]
+def _read_preposition(passage: Passage, span: Span, n: int, word: Word, locative: bool) -> None:
+    earlier = passage.words[n - 2]
     direct = n == span.first or passage.words[span.first - 1].key not in cues.THE
     if n < span.first and (offset := _offset(passage, span, n)):
         span.evidence += 1.3
@@ -150,8 +155,9 @@ def _read_preposition(passage: Passage, span: Span, n: int, locative: bool) -> N
 
 def _offset(passage: Passage, span: Span, n: int) -> Offset | None:
     start = max(0, n - 6)
-    if any(word.key in UNITS or word.key.endswith("km") for word in passage.words[start:n]):
-        return offset_ending("".join(passage.parts[2 * start : 2 * span.first + 1]))
+    for word in passage.words[start:n]:
+        if word.key in UNITS or word.key[-2:] == "km":
+            return offset_ending("".join(passage.parts[2 * start : 2 * span.first + 1]))
     return None
 
 
@@ -162,25 +168,25 @@ def _follows_title(passage: Passage, span: Span) -> bool:
 
 def _is_part_of_longer_name(passage: Passage, span: Span, word: Word) -> bool:
     """Michael Jackson, Mr. Wilson, Boko Haram: take evidence away, and say whether any was."""
-    if not word.capital or word.key in _NO_PART_OF_A_NAME:
+    if word.key in _NO_PART_OF_A_NAME:
         return False
     if word.key in cues.TITLES:
         span.evidence -= 2.0
-    elif word.use is Use.GIVEN_NAME:
+    elif word.use is GIVEN_NAME:
         span.evidence -= 2.5
-    elif span.chained and passage.words[span.first].use is Use.SURNAME:
+    elif span.chained and passage.words[span.first].use is SURNAME:
         span.evidence -= 1.5
     elif span.chained or word.key in cues.HAPPENINGS:
         return False
     else:
-        span.evidence -= 0.5 if word.use is Use.COMMON or word.capitals else 1.0
+        span.evidence -= 0.5 if word.use is COMMON or word.capitals else 1.0
     return True
 
 
 def _read_after(passage: Passage, span: Span) -> int:
     """Weigh the word after the span, and give the last word that belongs with it."""
     n = span.last + 1
-    gap, word = passage.gap_before(n), passage.words[n]
+    gap, word = passage.gaps[n], passage.words[n]
     tail = passage.words[span.last].key
     if span.last > span.first and tail in _KINDS:
         _call_it(span, tail)
@@ -214,7 +220,7 @@ def _read_follower(passage: Passage, span: Span, word: Word) -> None:
     if word.key in _FOLLOWERS:
         evidence, scene = _FOLLOWERS[word.key]
         span.evidence += evidence + 0.6 * (scene == STATED and span.last in passage.tagged)
-        if scene == STATED and span.name and span.name.likely[0][1].kind is Kind.COUNTRY:
+        if scene == STATED and span.name and span.name.likely[0][1].kind is COUNTRY:
             scene = BARE  # In "Russia attacks" the country may be the attacker.
         if span.scene != STATED or (scene == ELSEWHERE and word.key in cues.MISSIONS):
             span.scene = scene
@@ -233,16 +239,16 @@ def _read_capitalised_follower(passage: Passage, span: Span, word: Word) -> None
     elif word.key in cues.FEATURES:  # Hudson Bay and Victoria Falls are far from their namesakes.
         span.evidence -= 1
         span.scene = min(span.scene, ASIDE)
-    elif word.use in (Use.SURNAME, Use.GIVEN_NAME) or (word.use is Use.OTHER and not word.capitals):
-        is_given_name = passage.words[span.last].use is Use.GIVEN_NAME
+    elif word.use in (SURNAME, GIVEN_NAME) or (word.use is OTHER and not word.capitals):
+        is_given_name = passage.words[span.last].use is GIVEN_NAME
         span.evidence -= 2.5 if is_given_name else 1.5
-    elif word.use is Use.COMMON and not word.capitals and word.key not in cues.PREPOSITIONS:
+    elif word.use is COMMON and not word.capitals and word.key not in cues.PREPOSITIONS:
         span.evidence -= 0.4
 
 
 def _is_dateline(passage: Passage, span: Span) -> bool:
     """LONDON (Reuters) - ... says where the reporter sits."""
-    gap = passage.gap_before(span.last + 1)
+    gap = passage.gaps[span.last + 1]
     if "(" in gap:
         return passage.words[span.last + 1].key in cues.AGENCIES
     return passage.words[span.first].capitals and gap.strip() in ("-", "--", "–", "—")

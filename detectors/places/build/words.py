@@ -7,6 +7,7 @@ from math import log, log10
 from pathlib import Path
 from typing import Any
 
+from msgspec.structs import replace
 from wordfreq import get_frequency_dict
 
 from detectors.places.build.draft import Draft
@@ -80,5 +81,5 @@ def _abroad(drafts: list[Draft]) -> dict[str, float]:
 def write_words(path: Path, drafts: list[Draft]) -> None:
     usages = _english()
     for word, zipf in _abroad(drafts).items():
-        usages[word] = usages.get(word, Usage())._replace(abroad=zipf)
+        usages[word] = replace(usages.get(word, Usage()), abroad=zipf)
     write_columns(path, pack("words", ((word, usage.packed()) for word, usage in usages.items())))

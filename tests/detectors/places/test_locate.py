@@ -183,9 +183,10 @@ def test_a_very_long_text(locator):
 
 PIECES = ["in ", "Paris", "Springfield", ", ", "TX", "#", "_", "U.S.", "'", "da", " ", "ببغداد"]
 PIECES += ["東京", "20 km north of ", "Zorvaki", " village", "French", "\u0301", "ß", "@", "://"]
+texts = st.lists(st.sampled_from(PIECES) | st.text(max_size=4), max_size=30).map("".join)
 
 
-@given(st.lists(st.sampled_from(PIECES) | st.text(max_size=4), max_size=30).map("".join))
+@given(texts)
 def test_any_text_gives_ordered_mentions_within_it(locator, text):
     location = locator.locate(text)
     edges = [edge for mention in location.mentions for edge in (mention.start, mention.end)]
@@ -193,3 +194,14 @@ def test_any_text_gives_ordered_mentions_within_it(locator, text):
     assert all(m.start < m.end and len(m.namesakes) <= 3 for m in location.mentions)
     assert location.mentions or location.place is None
     assert locator.locate(text) == location
+
+
+@given(st.lists(texts, max_size=5))
+def test_a_text_is_located_the_same_in_any_batch(locator, batch):
+    assert locator.locate_all(batch) == [locator.locate(text) for text in batch]
+
+
+def test_a_large_batch_keeps_its_order(locator):
+    towns = ["Kabul", "Lagos", "Oslo"] * 1500
+    located = locator.locate_all([f"A loud explosion in {town}" for town in towns])
+    assert [location.place.name for location in located] == towns
