@@ -1,19 +1,22 @@
 """The keyword gate, then a verdict and tolls for what passes it."""
 
 from collections.abc import Sequence
+from itertools import compress
 from pathlib import Path
 from typing import Self
 
+from detectors.chunks import chunks
 from detectors.classify.lexicon import read_lexicon
-from detectors.classify.matching import Matcher, Passage
-from detectors.classify.methods import Verdict, judge_for
+from detectors.classify.matching import Matcher
+from detectors.classify.methods import judge_for
 from detectors.classify.model import Model
-from detectors.classify.severity import is_severe
-from detectors.classify.tolls import read_toll
+from detectors.classify.passages import Passages
+from detectors.classify.severity import are_severe
+from detectors.classify.tolls import read_tolls
 from detectors.records import Reading
 
-# Texts are folded this many at a time, which keeps the working arrays in the processor's cache.
-_CHUNK = 500
+# Texts are worked on this many characters at a time, so that the arrays fit the processor's cache.
+_CHUNK = 100_000
 
 
 class Classifier:
@@ -32,13 +35,18 @@ class Classifier:
 
     def screen(self, texts: Sequence[str]) -> list[tuple[int, Reading]]:
         """Give the index and reading of each text that passes the gate, whatever its label."""
+        candidates = [
+            start + index
+            for start, chunk in chunks(texts, _CHUNK)
+            for index in self._matcher.candidates(chunk)
+        ]
         screened: list[tuple[int, Reading]] = []
-        for start in range(0, len(texts), _CHUNK):
-            chunk = texts[start : start + _CHUNK]
-            indices = self._matcher.candidates(chunk)
-            passages = self._matcher.passages([chunk[index] for index in indices])
-            passed = {start + i: p for i, p in zip(indices, passages, strict=True) if p.passes_gate}
-            screened += zip(passed, self._read(list(passed.values())), strict=True)
+        for start, chunk in chunks([texts[index] for index in candidates], _CHUNK):
+            passages = self._matcher.passages(chunk)
+            readings = zip(
+                candidates[start : start + len(chunk)], self._read(passages), strict=True
+            )
+            screened += compress(readings, passages.pass_gate.tolist())
         return screened
 
     def read(self, texts: Sequence[str]) -> list[Reading]:
@@ -48,16 +56,15 @@ class Classifier:
             readings[index] = reading
         return readings
 
-    def _read(self, passages: list[Passage]) -> list[Reading]:
-        return list(map(self._reading, passages, self._judge(passages)))
-
-    def _reading(self, passage: Passage, verdict: Verdict) -> Reading:
-        label, score = verdict
-        toll = read_toll(passage)
-        if label == "attack" and not self._learnt_severity and is_severe(passage, toll):
-            label = "severe"
-        normal, attack, severe = passage.counts
-        weights = (normal * self._unit, attack * self._unit, severe * self._unit)
-        words = passage.words
-        found = {words[at]: None for at, keyword in passage.keywords.items() if keyword.opens_gate}
-        return Reading(label, round(score, 4), weights, toll.killed, toll.wounded, tuple(found))
+    def _read(self, passages: Passages) -> list[Reading]:
+        labels, scores = self._judge(passages)
+        tolls = read_tolls(passages)
+        if not self._learnt_severity:
+            graded = zip(labels, are_severe(passages, tolls), strict=True)
+            labels = [
+                "severe" if severe and label == "attack" else label for label, severe in graded
+            ]
+        weights = zip(*(passages.counts.T * self._unit).tolist(), strict=True)
+        killed, wounded = [toll.killed for toll in tolls], [toll.wounded for toll in tolls]
+        fields = labels, scores.round(4).tolist(), weights, killed, wounded, passages.gate_words()
+        return list(map(Reading, *fields))

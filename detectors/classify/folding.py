@@ -10,16 +10,16 @@ from numpy.typing import NDArray
 
 # Texts are worked on as one string, with this character between them.
 BREAK = "\0"
+SPACE = ord(" ")
 
 _DROPPED = 1
-_SPACE = ord(" ")
 _PUNCTUATION = ".,:;!?%$/"
 # Spellings that writers swap freely, and that Unicode does not count as the same letter.
 _VARIANTS = dict(zip("ıةىیک،؛؟|\n", "iهييك,;?;;", strict=True))
 
-_NOISE = re.compile(r"http[^\s\0]+|@\w+|&[a-z]{2,4};|RT |['’]s\b")
+_NOISE = re.compile(r"http[^\s\0]+|@\w+|&[a-z]{2,4};|RT |'s\b|’s\b")
 # Without their accents, Turkish "died" is "became", and French "killed" is "Tuesday".
-_ACCENT_MATTERS = re.compile("öld|Öld|ÖLD|tué|Tué|TUÉ")
+_ACCENT_MATTERS = ("öld", "Öld", "ÖLD", "tué", "Tué", "TUÉ")
 # A mark inside a number (1,200 or 9:30) belongs to it.
 _STOP = re.compile(r"[.;!?](?:(?<!\d.)|(?!\d))[.;!?]*")
 _PAUSE = re.compile(r"[,:/](?:(?<!\d.)|(?!\d))")
@@ -38,10 +38,11 @@ def letters_only(text: str) -> str:
 
 
 def words_and_marks(text: str) -> str:
-    """Like `letters_only`, but keep "." between sentences and "," between clauses."""
-    text = _ACCENT_MATTERS.sub(r"\g<0>h", text)
+    """Like `letters_only`, but keep "." between sentences and "," between clauses, as words."""
+    for word in _ACCENT_MATTERS:
+        text = text.replace(word, f"{word}h")
     text = _translate(text, _tables()[1])
-    return _PAUSE.sub(" , ", _STOP.sub(" . ", text))
+    return text_of(_squeezed(code_points(_PAUSE.sub(" , ", _STOP.sub(" . ", text)))))
 
 
 def without_noise(text: str) -> str:
@@ -49,24 +50,36 @@ def without_noise(text: str) -> str:
     return _NOISE.sub(" ", text)
 
 
+def code_points(folded: str) -> NDArray[np.uint16]:
+    """Give one number for each character of a folded text."""
+    return np.frombuffer(folded.encode("utf-16-le"), np.uint16)
+
+
+def text_of(points: NDArray[np.uint16]) -> str:
+    return str(points.data, "utf-16-le")
+
+
 def _translate(text: str, table: NDArray[np.uint16]) -> str:
     points = np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)
-    folded = table.take(points, mode="clip")
-    blank = folded == _SPACE
-    keep = folded != _DROPPED
+    return text_of(_squeezed(table.take(points, mode="clip")))
+
+
+def _squeezed(points: NDArray[np.uint16]) -> NDArray[np.uint16]:
+    blank = points == SPACE
+    keep = points != _DROPPED
     keep[1:] &= ~(blank[1:] & blank[:-1])
-    return str(folded[keep].data, "utf-16-le")
+    return np.asarray(points[keep])
 
 
 @cache
 def _tables() -> tuple[NDArray[np.uint16], NDArray[np.uint16]]:
     """Map each code point to its folded form: one table without punctuation, and one with."""
     marks = np.arange(0x10000, dtype=np.uint16)
-    marks[0x2070:0x3040] = marks[0xD800:] = _SPACE  # Symbols; emoji are clipped to the last entry.
+    marks[0x2070:0x3040] = marks[0xD800:] = SPACE  # Symbols; emoji are clipped to the last entry.
     for block in (range(1, 0x1100), range(0x1E00, 0x2070), range(0xFE70, 0xFF5F)):
         marks[block.start : block.stop] = [_fold(chr(point)) for point in block]
     letters = marks.copy()
-    letters[np.isin(marks, [ord(mark) for mark in _PUNCTUATION])] = _SPACE
+    letters[np.isin(marks, [ord(mark) for mark in _PUNCTUATION])] = SPACE
     return letters, marks
 
 
@@ -78,4 +91,4 @@ def _fold(character: str) -> int:
         return ord("0") + int(character)
     base = unicodedata.normalize("NFKD", character)[0].lower()
     base = _VARIANTS.get(base, base)
-    return ord(base) if base.isalnum() or base in _PUNCTUATION or kind == "Mc" else _SPACE
+    return ord(base) if base.isalnum() or base in _PUNCTUATION or kind == "Mc" else SPACE

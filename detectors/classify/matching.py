@@ -2,40 +2,41 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from itertools import chain
 from typing import Any
 
 import ahocorasick
-import msgspec
+import numpy as np
 
-from detectors.classify.folding import BREAK, join, letters_only, without_noise, words_and_marks
+from detectors.classify.folding import (
+    BREAK,
+    SPACE,
+    code_points,
+    join,
+    letters_only,
+    text_of,
+    without_noise,
+    words_and_marks,
+)
 from detectors.classify.lexicon import CONTEXT, Keyword
+from detectors.classify.passages import Integers, KeywordTable, Passages
 
-_HASHTAG = re.compile(r"#\w+")
-_HASHTAG_OR_BREAK = re.compile(r"#[\w\0]+")
+_HASHTAG = re.compile(r"#(\w+)")
+_HASHTAG_OR_BREAK = re.compile(r"#[a-zA-Z\w\0]+")  # Letters are found sooner when spelt out.
 _HUMP = re.compile(r"(?<=[a-zß-ÿğış])(?=[A-ZÀ-ÞĞİŞ])|(?<=[A-Z])(?=[A-Z][a-z])")
 # A shorter keyword at the end of a hashtag is mostly chance: #photobomb, #begun.
 _SHORTEST_HASHTAG_ENDING = 5
 _LONGEST_HASHTAG = 100
 
 
-class Passage(msgspec.Struct, gc=False):
-    """A text as folded words, in which a keyword of several words counts as one."""
-
-    words: list[str]
-    terms: list[str]  # The same, with each keyword replaced by its concept.
-    keywords: dict[int, Keyword]  # By position.
-    counts: tuple[int, int, int]  # Matches in each category: normal, attack, severe.
-
-    @property
-    def passes_gate(self) -> bool:
-        return bool(self.counts[1] or self.counts[2])
-
-
 class Matcher:
     def __init__(self, keywords: dict[str, Keyword]) -> None:
-        self._keywords = _automaton(
-            (key, (len(key) - 1, -len(key.rstrip()), keyword)) for key, keyword in keywords.items()
-        )
+        self._table = KeywordTable(keywords.values())
+        self._keywords = _automaton((key, n) for n, key in enumerate(keywords))
+        self._key_lengths = np.array([len(key) for key in keywords], np.intp)
+        self._is_whole = np.array([key.endswith(" ") for key in keywords], bool)
+        self._spelt_out = lru_cache(10_000)(self._spell_out)
         gate = _gate_keys(keywords)
         self._gate = _automaton((key, 0) for key in gate)
         self._in_hashtags = _automaton((key.replace(" ", ""), 0) for key in gate)
@@ -48,22 +49,25 @@ class Matcher:
 
     def candidates(self, texts: Sequence[str]) -> list[int]:
         """Give the index of each text that may pass the gate: one quick pass over them all."""
-        joined = join(texts)
-        found = _texts_with_a_match(self._gate, letters_only(joined))
-        if "#" in joined:
-            hashtags = _HASHTAG_OR_BREAK.findall(joined.replace(BREAK, f"#{BREAK}"))
-            found |= _texts_with_a_match(self._in_hashtags, letters_only("".join(hashtags)))
+        found = _texts_with_a_match(self._gate, letters_only(join(texts)))
+        if tagged := [n for n, text in enumerate(texts) if "#" in text and n not in found]:
+            joined = join([texts[n] for n in tagged]).replace(BREAK, f"#{BREAK}")
+            hashtags = letters_only("".join(_HASHTAG_OR_BREAK.findall(joined)))
+            found.update(tagged[n] for n in _texts_with_a_match(self._in_hashtags, hashtags))
         return sorted(found)
 
-    def passages(self, texts: Sequence[str]) -> list[Passage]:
-        if not texts:
-            return []
-        joined = _HASHTAG.sub(self._spell_out, without_noise(join(texts)))
-        return [self._passage(text) for text in words_and_marks(joined).split(BREAK)]
+    def passages(self, texts: Sequence[str]) -> Passages:
+        # An empty text is added so that every text ends with a break.
+        parts = _HASHTAG.split(without_noise(join([*texts, ""])))
+        parts[1::2] = map(self._spelt_out, parts[1::2])
+        folded = words_and_marks("".join(parts))
+        starts, stops, keywords = self._matches(folded)
+        words, spaces, breaks = _words(folded, starts, stops)
+        edges = spaces.searchsorted(np.append(0, breaks))
+        return Passages(words, edges, spaces.searchsorted(starts), keywords, self._table)
 
-    def _spell_out(self, hashtag: re.Match[str]) -> str:
+    def _spell_out(self, tag: str) -> str:
         """Split #LahoreBlast at its capital, and #lahoreblast before the keyword that ends it."""
-        tag = hashtag[0][1:]
         if len(tag) > _LONGEST_HASHTAG:
             return " "
         small = tag.lower()
@@ -75,30 +79,37 @@ class Matcher:
                 return f" {_HUMP.sub(' ', tag[:cut])}{ending}hashtag "
         return f" {tag} " if tag == small else f" {_HUMP.sub(' ', tag)} "
 
-    def _passage(self, text: str) -> Passage:
+    def _matches(self, folded: str) -> tuple[Integers, Integers, Integers]:
+        """Give the space before each keyword, the end of its letters, and its number."""
+        ends, keywords = _found_by(self._keywords, folded)
+        is_whole = self._is_whole[keywords]
+        starts, stops = ends + 1 - self._key_lengths[keywords], ends + 1 - is_whole
         # The automaton's own longest-match search drops matches, so overlaps are settled here:
         # the leftmost wins, then the longest, then a whole word over a stem.
-        matches = [
-            (end - reach, length, -end, keyword)
-            for end, (reach, length, keyword) in self._keywords.iter(text)
-        ]
-        matches.sort()
-        words: list[str] = []
-        keywords = {}
-        counts = [0] * (CONTEXT + 1)
-        done = 0
-        for start, length, _, keyword in matches:
+        order = np.lexsort((~is_whole, -stops, starts))
+        kept, done = [], 0
+        for n, start, stop in zip(
+            order.tolist(), starts[order].tolist(), stops[order].tolist(), strict=True
+        ):
             if start >= done:
-                words += text[done:start].split()
-                done = text.find(" ", start - length)
-                keywords[len(words)] = keyword
-                words.append(text[start + 1 : done])
-                counts[keyword.category] += 1
-        words += text[done:].split()
-        terms = words.copy()
-        for position, keyword in keywords.items():
-            terms[position] = keyword.concept
-        return Passage(words, terms, keywords, (counts[0], counts[1], counts[2]))
+                kept.append(n)
+                done = stop
+        chosen = np.array(kept, np.intp)
+        return starts[chosen], stops[chosen], keywords[chosen]
+
+
+def _words(folded: str, starts: Integers, stops: Integers) -> tuple[list[str], Integers, Integers]:
+    """Cut at spaces outside keywords. Give the words, and the spaces before words and breaks."""
+    points = code_points(folded).copy()
+    spaces = np.flatnonzero(points == SPACE)
+    depth = np.zeros(len(spaces) + 1, np.int8)
+    depth[spaces.searchsorted(starts) + 1] += 1
+    depth[spaces.searchsorted(stops)] -= 1
+    cuts = spaces[depth[:-1].cumsum() == 0]
+    points[cuts] = ord("\n")
+    words = text_of(points).replace(f"\n{BREAK}", "").split("\n")[1:-1]
+    is_break = points[cuts[:-1] + 1] == ord(BREAK)
+    return words, cuts[:-1][~is_break], cuts[:-1][is_break]
 
 
 def _gate_keys(keywords: dict[str, Keyword]) -> list[str]:
@@ -113,7 +124,7 @@ def _gate_keys(keywords: dict[str, Keyword]) -> list[str]:
     return list(dict.fromkeys([*reversed(opening), *plain]))
 
 
-def _automaton(entries: Iterable[tuple[str, object]]) -> Any:
+def _automaton(entries: Iterable[tuple[str, int]]) -> Any:
     automaton = ahocorasick.Automaton()
     for key, value in entries:
         automaton.add_word(key, value)
@@ -121,11 +132,11 @@ def _automaton(entries: Iterable[tuple[str, object]]) -> Any:
     return automaton
 
 
+def _found_by(automaton: Any, text: str) -> Integers:
+    """Give two rows: the last position of each match, and the number filed under its key."""
+    return np.fromiter(chain.from_iterable(automaton.iter(text)), np.intp).reshape(-1, 2).T
+
+
 def _texts_with_a_match(automaton: Any, joined: str) -> set[int]:
-    found = set()
-    index = position = 0
-    for end, _ in automaton.iter(joined):
-        index += joined.count(BREAK, position, end)
-        position = end
-        found.add(index)
-    return found
+    breaks = np.flatnonzero(code_points(joined) == ord(BREAK))
+    return set(breaks.searchsorted(_found_by(automaton, joined)[0]).tolist())

@@ -1,16 +1,14 @@
 """The four ways from a passage to a verdict: SVM or KNN, on rich features or the paper's three."""
 
-import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import partial
-from itertools import repeat
 
 import numpy as np
 from numpy.typing import NDArray
 
-from detectors.classify.features import features, scale
-from detectors.classify.matching import Passage
+from detectors.classify.features import Columns
 from detectors.classify.model import Model
+from detectors.classify.passages import Passages
 from detectors.errors import InputError
 from detectors.records import Label
 
@@ -19,8 +17,8 @@ METHODS = ("svm", "knn", "paper-svm", "paper-knn")
 NEIGHBOURS = 15
 MOST_MATCHES = 7  # The paper's methods count no further in any category.
 
-Verdict = tuple[Label, float]
-Judge = Callable[[Sequence[Passage]], list[Verdict]]
+Verdicts = tuple[list[Label], NDArray[np.float64]]  # Each text's label, and its score.
+Judge = Callable[[Passages], Verdicts]
 
 
 def checked(method: str) -> str:
@@ -46,44 +44,42 @@ class _Svm:
 
     def __init__(self, model: Model) -> None:
         self._header = model.header
-        self._weight = dict(zip(model.header.features, model.weights.tolist(), strict=True)).get
+        self._columns = Columns(model.header.features)
+        self._weights = model.weights.astype(float)
 
-    def __call__(self, passages: Sequence[Passage]) -> list[Verdict]:
+    def __call__(self, passages: Passages) -> Verdicts:
         header = self._header
-        verdicts: list[Verdict] = []
-        for passage in passages:
-            found = features(passage)
-            margin = sum(map(self._weight, found, repeat(0.0))) * scale(len(found)) + header.bias
-            score = (1 + math.tanh((header.slope * margin + header.offset) / 2)) / 2
-            verdicts.append(("attack" if score >= header.threshold else "normal", score))
-        return verdicts
+        rows, columns, values = self._columns.find(passages)
+        margins = np.bincount(rows, self._weights[columns], len(passages)) * values + header.bias
+        scores = (1 + np.tanh((header.slope * margins + header.offset) / 2)) / 2
+        return _labels(scores >= header.threshold), scores
 
 
 class _Knn:
     def __init__(self, model: Model) -> None:
         from sklearn.neighbors import KNeighborsRegressor
 
-        self._columns = {feature: n for n, feature in enumerate(model.header.features)}
+        self._columns = Columns(model.header.features)
         self._weights = model.weights
         self._knn = KNeighborsRegressor(min(NEIGHBOURS, len(model.neighbours)), algorithm="brute")
         self._knn.fit(model.neighbours.astype(float), model.neighbour_is_attack.astype(float))
 
-    def __call__(self, passages: Sequence[Passage]) -> list[Verdict]:
+    def __call__(self, passages: Passages) -> Verdicts:
         from detectors.classify.vectors import sketch, vectorise
 
-        if not passages:
-            return []
-        matrix = vectorise([features(passage) for passage in passages], self._columns)
-        shares = self._knn.predict(sketch(matrix, self._weights)).tolist()
-        return [("attack" if share > 0.5 else "normal", share) for share in shares]
+        shares = self._knn.predict(sketch(vectorise(passages, self._columns), self._weights))
+        return _labels(shares > 0.5), shares
 
 
-def _look_up(table: NDArray[np.float32], passages: Sequence[Passage]) -> list[Verdict]:
+def _look_up(table: NDArray[np.float32], passages: Passages) -> Verdicts:
     """Three small counts have few values, so the fitted answer to each is kept in a table."""
     chances = table[tuple(capped_counts(passages).T)]
-    return [(LABELS[row.argmax()], 1 - float(row[0])) for row in chances]
+    return _labels(chances.argmax(axis=1)), 1 - chances[:, 0].astype(float)
 
 
-def capped_counts(passages: Sequence[Passage]) -> NDArray[np.int64]:
-    counts = np.array([passage.counts for passage in passages], np.int64).reshape(-1, 3)
-    return counts.clip(max=MOST_MATCHES)
+def _labels(indices: NDArray[np.bool_ | np.intp]) -> list[Label]:
+    return list(map(LABELS.__getitem__, indices.tolist()))
+
+
+def capped_counts(passages: Passages) -> NDArray[np.int64]:
+    return passages.counts.clip(max=MOST_MATCHES)

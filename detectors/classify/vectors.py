@@ -1,22 +1,18 @@
 """Features as the matrices that scikit-learn takes."""
 
-from collections.abc import Mapping, Sequence
-
 import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_matrix
 
-from detectors.classify.features import Feature, scale
+from detectors.classify.features import Columns
+from detectors.classify.passages import Passages
 
 SKETCH_SIZE = 12
 
 
-def vectorise(rows: Sequence[set[Feature]], columns: Mapping[Feature, int]) -> csr_matrix:
-    known = [sorted([columns[feature] for feature in row if feature in columns]) for row in rows]
-    lengths = [len(row) for row in known]
-    values = np.repeat([scale(len(row)) for row in rows], lengths)
-    indices = [column for row in known for column in row]
-    return csr_matrix((values, indices, np.cumsum([0, *lengths])), (len(rows), len(columns)))
+def vectorise(passages: Passages, known: Columns) -> csr_matrix:
+    rows, columns, values = known.find(passages)
+    return csr_matrix((values[rows], (rows, columns)), (len(passages), len(known)))
 
 
 def sketch(matrix: csr_matrix, weights: NDArray[np.float32]) -> NDArray[np.float64]:

@@ -72,7 +72,7 @@ def train(
     matcher = Matcher(read_lexicon(_detector(config, None, lexicon).lexicon))
     examples = labelled_posts(file, encoding)
     reports = matcher.passages([example.text for example in examples if example.label != "normal"])
-    if stopped := sum(not passage.passes_gate for passage in reports):
+    if stopped := len(reports) - int(reports.pass_gate.sum()):
         tell(f"{stopped:,} attack posts hold no keyword, so no model can flag them. See --lexicon.")
     fit([*examples, *_bundled(alone)], matcher).save(out)
     tell(f"Fitted on {len(examples):,} posts. Use it with --model {out}, or as detector.model.")

@@ -4,7 +4,7 @@ import re
 
 import msgspec
 
-from detectors.classify.matching import Passage
+from detectors.classify.passages import Passage
 from detectors.classify.tolls.grammar import Grammar
 
 PERSONS = frozenset({"PEOPLE", "POLICE", "MILITARY", "FIGURE", "GUNMAN", "MILITANT", "SUSPECT"})

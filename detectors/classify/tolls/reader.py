@@ -1,9 +1,11 @@
 """Tie each casualty word to its numbers, and total them."""
 
 from bisect import bisect_left
-from typing import NamedTuple
 
-from detectors.classify.matching import Passage
+import msgspec
+import numpy as np
+
+from detectors.classify.passages import Passage, Passages
 from detectors.classify.tolls.counts import CASUALTIES, PERSONS, Count, find_counts, is_one_person
 from detectors.classify.tolls.grammar import Grammar, grammar_of
 
@@ -16,20 +18,23 @@ _LATE = 10  # "the death toll from Monday's attack on the market rises to 9"
 _ATTACKERS = frozenset({"GUNMAN", "MILITANT", "SUSPECT"})
 
 
-class Toll(NamedTuple):
+class Toll(msgspec.Struct, frozen=True, gc=False):
     killed: int | None = None
     wounded: int | None = None
     many: bool = False  # It says "dozens" or "hundreds" in place of a number.
 
 
-_NO_TOLL = Toll()
+def read_tolls(passages: Passages) -> list[Toll]:
+    """Give the dead, attackers included, and the wounded, as far as each text numbers them."""
+    tolls = [Toll()] * len(passages)
+    rows = np.flatnonzero(passages.have_any(CASUALTIES))
+    for row, passage in zip(rows.tolist(), passages.each(rows), strict=True):
+        tolls[row] = _toll(passage)
+    return tolls
 
 
-def read_toll(passage: Passage) -> Toll:
-    """Give the dead, attackers included, and the wounded, as far as the text numbers them."""
+def _toll(passage: Passage) -> Toll:
     mentions = [at for at, keyword in passage.keywords.items() if keyword.concept in CASUALTIES]
-    if not mentions:
-        return _NO_TOLL
     return _Reader(passage, grammar_of(_language(passage, mentions[0]))).read(mentions)
 
 

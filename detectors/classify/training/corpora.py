@@ -10,7 +10,9 @@ from pathlib import Path
 import msgspec
 
 from detectors.classify.features import CAUSES
-from detectors.classify.matching import Matcher, Passage
+from detectors.classify.lexicon import NORMAL
+from detectors.classify.matching import Matcher
+from detectors.classify.passages import Passage
 from detectors.classify.training.example import Example
 from detectors.classify.training.fitting import fold_of, wording
 from detectors.errors import InputError
@@ -115,7 +117,7 @@ def _read(path: Path) -> list[Row]:
 
 def _is_report(passage: Passage) -> bool:
     kinds = {keyword.concept for keyword in passage.keywords.values() if keyword.opens_gate}
-    return len(kinds) >= 2 and not passage.counts[0]
+    return len(kinds) >= 2 and all(k.category != NORMAL for k in passage.keywords.values())
 
 
 def _is_bare_explosion(passage: Passage) -> bool:

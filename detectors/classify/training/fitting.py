@@ -12,12 +12,13 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import StratifiedGroupKFold
 from sklearn.svm import LinearSVC
 
-from detectors.classify.features import Feature, features, is_concept
-from detectors.classify.matching import Matcher, Passage
+from detectors.classify.features import Columns, Feature, features, is_concept
+from detectors.classify.matching import Matcher
 from detectors.classify.methods import LABELS, capped_counts
 from detectors.classify.model import Header, Model
-from detectors.classify.severity import is_severe
-from detectors.classify.tolls import read_toll
+from detectors.classify.passages import Passage, Passages
+from detectors.classify.severity import are_severe
+from detectors.classify.tolls import read_tolls
 from detectors.classify.training.example import Example
 from detectors.classify.training.names import names_in
 from detectors.classify.training.paper import fit_paper
@@ -40,7 +41,8 @@ _CONTRADICTION = 0.6  # The margin by which a doubtful label must be wrong to be
 
 def fit(examples: Sequence[Example], matcher: Matcher, names: Collection[str] = ()) -> Model:
     """Fit on the examples that pass the gate. No feature holds a name, or a word of `names`."""
-    examples, passages = _distinct_past_gate(examples, matcher)
+    examples = _distinct_past_gate(examples, matcher)
+    passages = matcher.passages([example.text for example in examples])
     table = _Table(examples, passages, names)
     everything = np.ones(len(examples), bool)
     svm, kept = table.fit_svm(everything)
@@ -73,7 +75,7 @@ class _Table:
     """The examples as a matrix, with a column for each feature that may be learnt."""
 
     def __init__(
-        self, examples: Sequence[Example], passages: Sequence[Passage], names: Collection[str]
+        self, examples: Sequence[Example], passages: Passages, names: Collection[str]
     ) -> None:
         self.is_attack = attack = np.array([e.label != "normal" for e in examples], bool)
         if min(attack.sum(), (~attack).sum()) < _LEAST_EXAMPLES:
@@ -82,14 +84,13 @@ class _Table:
                 f"normal ones that hold a keyword; there are {attack.sum()} and "
                 f"{(~attack).sum()}. Label more posts, or add words to the lexicon."
             )
-        rows = [features(passage) for passage in passages]
         texts = [example.text for example in examples]
         recordings = [example.recording for example in examples]
         if min(len({*compress(recordings, side)}) for side in (attack, ~attack)) < _FOLDS:
             recordings = texts  # Too few to hold any out whole.
-        self.features = _learnable(rows, recordings, names_in(texts) | {*names})
+        self.features = _learnable(features(passages), recordings, names_in(texts) | {*names})
         self.emphasis = np.array([_CONCEPT_EMPHASIS if is_concept(f) else 1 for f in self.features])
-        matrix = vectorise(rows, {feature: n for n, feature in enumerate(self.features)})
+        matrix = vectorise(passages, Columns(self.features))
         self.matrix: csr_matrix = matrix.multiply(self.emphasis).tocsr()
         self.weight = np.array([example.weight for example in examples])
         self.doubtful = np.array([example.doubtful for example in examples], bool)
@@ -122,17 +123,14 @@ class _Table:
         return svm.fit(self.matrix[rows], self.is_attack[rows], self.weight[rows])
 
 
-def _distinct_past_gate(
-    examples: Sequence[Example], matcher: Matcher
-) -> tuple[list[Example], list[Passage]]:
+def _distinct_past_gate(examples: Sequence[Example], matcher: Matcher) -> list[Example]:
     """Keep the first of each wording, so that a much-retweeted post counts once."""
     candidates = [examples[n] for n in matcher.candidates([example.text for example in examples])]
-    distinct: dict[tuple[str, ...], tuple[Example, Passage]] = {}
+    distinct: dict[tuple[str, ...], Example] = {}
     passages = matcher.passages([example.text for example in candidates])
-    for example, passage in zip(candidates, passages, strict=True):
-        if passage.passes_gate:
-            distinct.setdefault(wording(passage), (example, passage))
-    return [example for example, _ in distinct.values()], [p for _, p in distinct.values()]
+    for example, passage in compress(zip(candidates, passages, strict=True), passages.pass_gate):
+        distinct.setdefault(wording(passage), example)
+    return list(distinct.values())
 
 
 def wording(passage: Passage) -> tuple[str, ...]:
@@ -155,14 +153,13 @@ def _learnable(
     return sorted(learnable, key=str)
 
 
-def graded(examples: Sequence[Example], passages: Sequence[Passage]) -> list[Label]:
+def graded(examples: Sequence[Example], passages: Passages) -> list[Label]:
     """Give the labels. Where no label of their source says severe, the rule decides."""
     own = any(example.label == "severe" for example in examples)
+    severe = are_severe(passages, read_tolls(passages))
     return [
         "severe"
-        if example.label == "attack"
-        and (example.invented or not own)
-        and is_severe(passage, read_toll(passage))
+        if example.label == "attack" and (example.invented or not own) and is_severe
         else example.label
-        for example, passage in zip(examples, passages, strict=True)
+        for example, is_severe in zip(examples, severe, strict=True)
     ]

@@ -2,6 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from detectors.classify.features import Columns, features
 from detectors.classify.lexicon import read_lexicon
 from detectors.classify.matching import Matcher
 from detectors.errors import InputError
@@ -43,8 +44,22 @@ def test_keywords_match_whole_words_in_any_spelling(matcher, text, expected):
 
 
 def test_matches_are_counted_by_category(matcher):
-    [passage] = matcher.passages(["Drill: gunmen attack a school, two dead"])
-    assert passage.counts == (1, 2, 1)
+    passages = matcher.passages(["Drill: gunmen attack a school, two dead", "", "a bomb"])
+    assert passages.counts.tolist() == [[1, 2, 1], [0, 0, 0], [0, 1, 0]]
+
+
+def test_features_are_words_neighbours_and_concepts(matcher):
+    [found] = features(matcher.passages(["Zorvath car bomb, zorvath car bomb"]))
+    words = {"zorvath", "car bomb", ","}
+    neighbours = {("zorvath", "BOMBING"), ("BOMBING", ","), (",", "zorvath")}
+    concepts = {"BOMBING+", "UNEXPLAINED+", ("BOMBING+", "UNEXPLAINED+")}
+    assert found == words | neighbours | concepts
+
+
+def test_known_features_are_found_in_their_columns(matcher):
+    known = Columns([("zorvath", "BOMB"), "absent", "BOMB+", "zorvath"])
+    rows, columns, _ = known.find(matcher.passages(["bomb zorvath", "calm", "zorvath bomb"]))
+    assert sorted(zip(rows, columns, strict=True)) == [(0, 2), (0, 3), (2, 0), (2, 2), (2, 3)]
 
 
 def test_a_phrase_does_not_run_from_one_text_into_the_next(matcher):
@@ -62,7 +77,9 @@ texts = st.lists(st.sampled_from(PIECES) | st.text(max_size=3), max_size=8).map(
 
 @given(st.lists(texts, max_size=6))
 def test_a_text_is_read_the_same_in_any_batch(matcher, batch):
-    assert matcher.passages(batch) == [matcher.passages([text])[0] for text in batch]
+    alone = [matcher.passages([text]) for text in batch]
+    assert list(matcher.passages(batch)) == [passage for [passage] in alone]
+    assert features(matcher.passages(batch)) == [features(passages)[0] for passages in alone]
     assert matcher.candidates(batch) == [n for n, t in enumerate(batch) if matcher.candidates([t])]
 
 

@@ -2,11 +2,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from detectors.classify.tolls import read_toll
+from detectors.classify.tolls import read_tolls
 
 
 def toll(matcher, text):
-    return read_toll(matcher.passages([text])[0])[:2]
+    [toll] = read_tolls(matcher.passages([text]))
+    return toll.killed, toll.wounded
 
 
 @pytest.mark.parametrize(
