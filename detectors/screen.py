@@ -6,6 +6,8 @@ from collections.abc import Iterator, Sequence
 from itertools import accumulate
 from typing import TYPE_CHECKING
 
+from msgspec.structs import replace
+
 from detectors.incidents.cues import DENIAL, PINNED, SOLIDARITY, cues_in
 from detectors.incidents.geography import encloses
 from detectors.incidents.report import AGAINST
@@ -26,6 +28,7 @@ _PLAIN_DENIALS = [
     for phrase in ("hoax", "false alarm", "fausse alerte", "falsa alarma", "asılsız", "كاذب")
 ]
 _UNREAD = Reading("normal", 0.0, (0.0, 0.0, 0.0))
+_NOWHERE = Location([], None)
 
 _SENT_FROM = re.compile(r"(?:\b(?:from|here in|depuis|desde)|(?<!\w)من) #?$", re.IGNORECASE)
 
@@ -38,32 +41,29 @@ class Screener:
         self._locator = locator
 
     def screen(self, posts: Sequence[Post]) -> list[Detection]:
-        detections = []
         texts = [post.text for post in posts]
-        readings = dict.fromkeys(_plain_denials(texts), _UNREAD) | dict(
-            self._classifier.screen(texts)
-        )
+        readings = dict.fromkeys(_plain_denials(texts), _UNREAD)
+        readings.update(self._classifier.screen(texts))
+        # One step at a time for the whole batch keeps each step's tables in the processor's cache.
+        drafts = []
         for index, reading in sorted(readings.items()):
             post = posts[index]
             words = words_of(post.text)
             cues = cues_in(words, post.created_at)
             if reading.score >= LEAST_SCORE or cues & AGAINST:
-                location = self._locator.locate(post.text)
-                detection = _detection(post, reading, location, words, cues)
-                is_named = detection.names and reading.label != "normal"
-                if detection.location.place or detection.hashtags or is_named:
-                    detections.append(detection)
-        return detections
+                drafts.append(_draft(post, reading, words, cues))
+        locations = [self._locator.locate(draft.post.text) for draft in drafts]
+        return list(filter(_may_find_a_story, map(_placed, drafts, locations)))
 
 
 def _plain_denials(texts: list[str]) -> Iterator[int]:
     """The indices of texts like "False alarm in Lyon", which hold no keyword for the gate."""
     encoded = list(map(str.encode, texts))
-    joined, ends = b"\n".join(encoded).lower(), None
+    joined, ends = b"".join(encoded).lower(), None
     for phrase in _PLAIN_DENIALS:
         at = joined.find(phrase)
         while at >= 0:
-            ends = ends or list(accumulate(len(text) + 1 for text in encoded))
+            ends = ends or list(accumulate(map(len, encoded)))
             index = bisect_right(ends, at)
             yield index
             at = joined.find(phrase, ends[index])
@@ -72,23 +72,42 @@ def _plain_denials(texts: list[str]) -> Iterator[int]:
 def describe(post: Post, reading: Reading, location: Location) -> Detection:
     """Make the detection for a post that is already classified and located."""
     words = words_of(post.text)
-    return _detection(post, reading, location, words, cues_in(words, post.created_at))
+    return _placed(_draft(post, reading, words, cues_in(words, post.created_at)), location)
 
 
-def _detection(
-    post: Post, reading: Reading, location: Location, words: list[bytes], cues: int
-) -> Detection:
-    hashtags = hashtags_in(post.text, location)
-    if cues & SOLIDARITY:
-        location = _without_sender(post.text, location)
-    elif cues & DENIAL and not location.place:
-        location = Location(location.mentions, _likeliest(location.mentions))
-    scene = location.place
-    if scene and any(encloses(mention.place, scene) for mention in location.mentions):
-        cues |= PINNED
-    return Detection(
-        post, reading, location, cues, sketch(post.text, words), hashtags, names_in(post.text)
-    )
+def _draft(post: Post, reading: Reading, words: list[bytes], cues: int) -> Detection:
+    """What the words alone say. The keywords are left behind, as the tracker never reads them."""
+    brief = Reading(reading.label, reading.score, reading.weights, reading.killed, reading.wounded)
+    return Detection(post, brief, _NOWHERE, cues, sketch(post.text, words))
+
+
+def _placed(detection: Detection, location: Location) -> Detection:
+    text = detection.post.text
+    detection.hashtags, detection.names = hashtags_in(text, location), names_in(text)
+    if detection.cues & SOLIDARITY:
+        location = _without_sender(text, location)
+    elif detection.cues & DENIAL and not location.place:
+        location = replace(location, place=_likeliest(location.mentions))
+    # Only the mentions that could point the tracker to another story need to travel.
+    scene, others = location.place, []
+    for mention in location.mentions:
+        if mention.place == scene:
+            if mention.namesakes:
+                others.append(mention)
+        elif scene and encloses(mention.place, scene):
+            detection.cues |= PINNED
+        else:
+            others.append(mention)
+    detection.location = Location(others, scene, location.unplaced)
+    return detection
+
+
+def _may_find_a_story(detection: Detection) -> bool:
+    """A name is a looser tie than a place or hashtag, so it serves only for a report."""
+    if detection.location.place or detection.hashtags:
+        return True
+    is_named = detection.names or detection.location.unplaced
+    return bool(is_named) and detection.reading.label != "normal"
 
 
 def _without_sender(text: str, location: Location) -> Location:
@@ -99,8 +118,8 @@ def _without_sender(text: str, location: Location) -> Location:
         if not _SENT_FROM.search(text, max(0, mention.start - 10), mention.start)
     ]
     if len(mentions) == len(location.mentions) or any(m.place == location.place for m in mentions):
-        return Location(mentions, location.place)
-    return Location(mentions, _likeliest(mentions))
+        return replace(location, mentions=mentions)
+    return replace(location, mentions=mentions, place=_likeliest(mentions))
 
 
 def _likeliest(mentions: list[Mention]) -> Place | None:

@@ -88,11 +88,11 @@ class Desk:
         self.atlas.move(story, place)
         return True
 
-    def update(self, story: Story, incident: Incident, time: float) -> None:
+    def update(self, story: Story, incident: Incident, time: float, may_move: bool = True) -> None:
         """Tell subscribers if the latest post has changed anything that matters."""
         if incident.verification == "dismissed":
             return
-        if self._settle_place(story):
+        if may_move and self._settle_place(story):
             neighbour = self.atlas.find(story.place, time, besides=story)
             if neighbour and neighbour.is_live(time):
                 self.merge(story, neighbour, time)

@@ -44,7 +44,8 @@ class Incident(msgspec.Struct, array_like=True, gc=False):
     gravest: int = 5
 
     def extend(self, time: float) -> None:
-        self.deadline = min(max(self.deadline, time + QUIET), self.first_seen + LONGEST)
+        if time + QUIET > self.deadline:
+            self.deadline = min(time + QUIET, self.first_seen + LONGEST)
 
     def count_witness(self, time: float, weight: float, cues: int) -> None:
         self.extend(time)

@@ -55,8 +55,8 @@ class Intake:
             # A name, perhaps a group's, can bear out a report, but is too loose to bring a toll.
             report.killed = report.wounded = None
         if story is None:
-            if report.weight:
-                self.tags.wait(detection.hashtags + detection.names, report)
+            if report.weight and (tags := detection.hashtags + detection.names):
+                self.tags.wait(tags, report)
         elif self._keep_time(story, report):
             self._hear_unplaced(story, report)
 
@@ -93,10 +93,23 @@ class Intake:
         if story.incident and report.time >= story.incident.deadline:
             self._desk.close(story)
         if stray and gap > WINDOW:
-            self._hear(story, stray, None)
+            if story.incident:
+                self._hear(story, stray, None)
+            else:  # It may be hours old by now, so only the later post can open an incident.
+                self._note(story, stray, None)
         return True
 
     def _hear(self, story: Story, report: Report, named: Story | None) -> bool:
+        """Note a post and, if it is a new voice, act on it and say so."""
+        if not self._note(story, report, named):
+            return False
+        if story.incident:
+            self._follow(story, story.incident, report, named)
+        else:
+            self._consider(story, report, named)
+        return True
+
+    def _note(self, story: Story, report: Report, named: Story | None) -> bool:
         """Say whether the post was a new voice. Given a bigger story, it is a mere echo here."""
         incident = story.incident
         if not incident and report.time - story.talk.time > WINDOW:
@@ -104,15 +117,12 @@ class Intake:
         if incident and self._is_old_wording(incident, report):
             return False
         source = story.source_of(report)
-        if report.weight and not named:
+        has_toll = report.killed is not None or report.wounded is not None
+        if has_toll and report.weight and not named:
             story.note_toll(source.origin if source else report.origin, report)
         if source:
             return False
         story.hear(report, echo=named is not None)
-        if incident:
-            self._follow(story, incident, report, named)
-        else:
-            self._consider(story, report, named)
         return True
 
     def _is_old_wording(self, incident: Incident, report: Report) -> bool:
@@ -157,4 +167,6 @@ class Intake:
             incident.count_witness(time, report.weight, report.cues)
             if incident.witnesses % 4 == 0:  # The order of the stories changes slowly.
                 self._atlas.promote(story, time)
-        self._desk.update(story, incident, time)
+        place = report.place
+        may_move = place is not None and place != story.place and not is_wide(place)
+        self._desk.update(story, incident, time, may_move)

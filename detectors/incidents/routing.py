@@ -5,7 +5,7 @@ from detectors.incidents.cues import BREAKING, PINNED
 from detectors.incidents.geography import WORLD, encloses, is_wide, region_of, spills_into
 from detectors.incidents.story import WINDOW, Story
 from detectors.incidents.tags import OWNED, Tags
-from detectors.records import Detection, Place
+from detectors.records import Detection, Location, Place
 
 MENTIONS_READ = 6
 NAMESAKES_READ = 6
@@ -63,9 +63,7 @@ def bigger_story(
     atlas: Atlas, tags: Tags, detection: Detection, story: Story, time: float
 ) -> Story | None:
     """Another story that the post also names, and probably is about."""
-    if len(detection.location.mentions) > 1 and (
-        other := _mentioned(atlas, detection, story, time)
-    ):
+    if detection.location.mentions and (other := _mentioned(atlas, detection, story, time)):
         return other
     if detection.hashtags and not detection.cues & PINNED:
         other = tagged_story(atlas, tags.holder(detection.hashtags, OWNED), time)
@@ -73,11 +71,16 @@ def bigger_story(
             return other
     # A name that could be a person's may pass the locator by, but not once it is world news.
     other = atlas.stories.get(atlas.leads.get(WORLD, -1))
-    if other and other.place.name in detection.post.text:
-        located = any(other.place.name in m.place.name for m in detection.location.mentions)
-        if not located and not is_wide(other.place) and _overshadows(other, story, time):
-            return other
-    return None
+    if other is None or other is story or other.place.name not in detection.post.text:
+        return None
+    missed = not is_wide(other.place) and not _is_located(other.place.name, detection.location)
+    return other if missed and _overshadows(other, story, time) else None
+
+
+def _is_located(name: str, location: Location) -> bool:
+    if location.place and name in f"{location.place.name}, {location.place.province}":
+        return True
+    return any(name in mention.place.name for mention in location.mentions)
 
 
 def _mentioned(atlas: Atlas, detection: Detection, story: Story, time: float) -> Story | None:

@@ -109,8 +109,9 @@ class Story(msgspec.Struct, array_like=True, eq=False, gc=False):
         self.voices.append(Voice(time, weight, cues, report.wording, report.origin, report.author))
         if len(self.voices) > VOICES_KEPT:
             del self.voices[0]
-        if report.weight and report.place and is_wide(report.place) == is_wide(self.place):
-            self.vote(self.place if is_wide(self.place) else report.place, report.weight, time)
+        wide = is_wide(self.place)
+        if report.weight and report.place and is_wide(report.place) == wide:
+            self.vote(self.place if wide else report.place, report.weight, time)
             self.pinned += bool(cues & PINNED)
         # Before an incident opens, every witness is evidence. After, only the telling ones are.
         if (weight >= 0.5 or cues & DENIAL) if self.incident else weight:
@@ -133,7 +134,8 @@ class Story(msgspec.Struct, array_like=True, eq=False, gc=False):
         for vote in self.votes:
             if vote.place.lat == place.lat and vote.place.name == place.name:
                 vote.weight += weight
-                vote.time = max(vote.time, time)
+                if time > vote.time:
+                    vote.time = time
                 return
         if len(self.votes) == PLACES_KEPT:
             self.votes.remove(min(self.votes, key=lambda vote: vote.weight))

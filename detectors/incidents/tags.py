@@ -21,7 +21,7 @@ OWNED = 3  # A story owns a tag once it has used it this many times more than al
 MOST_CREDIT = 6  # So that a tag which is used everywhere soon belongs to no story.
 
 _HASHTAG = re.compile(r"#\w{3,}")
-_CAPITALISED = re.compile(r"[A-Z][a-zà-ÿ]+(?: +[A-Z][a-zà-ÿ]+)+")
+_CAPITALISED = re.compile(r"[A-Z][a-zà-ÿ]++(?: ++[A-Z][a-zà-ÿ]++)+")
 _LONGEST_NAME = 4  # Words. A longer run of capitals is a headline.
 _COMMONPLACE = frozenset(
     b"the a high middle elementary school police department county sheriff office city state "
@@ -35,13 +35,16 @@ def hashtags_in(text: str, location: Location) -> tuple[int, ...]:
     if "#" not in text:
         return ()
     scene = location.place
-    elsewhere = [m.start for m in location.mentions if is_wide(m.place) or m.place != scene]
-    tags = [
-        tag
-        for found in _HASHTAG.finditer(text, 0, MAX_CHARACTERS)
-        if (tag := _checksum(found[0]))
-        and not any(found.start() <= start < found.end() for start in elsewhere)
-    ]
+    tags = []
+    for found in _HASHTAG.finditer(text, 0, MAX_CHARACTERS):
+        if tag := _checksum(found[0]):
+            start, end = found.span()
+            for mention in location.mentions:
+                place = mention.place
+                if start <= mention.start < end and (place != scene or is_wide(place)):
+                    break
+            else:
+                tags.append(tag)
     return tuple(tags[:TAGS_READ])
 
 

@@ -91,14 +91,15 @@ class Toll(msgspec.Struct, array_like=True, gc=False):
             return False
         if count <= 1 and sum(claim.count == count for claim in claims) <= self.backers:
             return False
-        return self._agree_on(count)
+        # Two versions of a toll often go round side by side, and must not take turns.
+        return self._agree_on(count, CONSENSUS if self.corrected is None else 4 * CONSENSUS)
 
-    def _agree_on(self, count: int) -> bool:
+    def _agree_on(self, count: int, fewest: int = CONSENSUS) -> bool:
         """Whether three in four give this very count, and hardly anybody the present figure."""
         counts = [claim.count for claim in self.claims.values()]
         holdouts = counts.count(self.figure or 0)
         agreeing = counts.count(count)
-        return agreeing >= max(CONSENSUS, 0.75 * len(counts)) and holdouts <= len(counts) // 12
+        return agreeing >= max(fewest, 0.75 * len(counts)) and holdouts <= len(counts) // 12
 
     def _settle(self, figure: int, time: float) -> None:
         self.figure, self.since = figure, time

@@ -2,6 +2,7 @@
 
 import re
 import string
+from functools import lru_cache
 from zlib import crc32
 
 MAX_CHARACTERS = 1000  # An article says what it is about in its first lines.
@@ -10,9 +11,11 @@ SKETCH_WORDS = 32
 
 _LINKS_AND_HANDLES = re.compile(rb"http\S+|@\w+|&\w+;")
 _PUNCTUATION = bytes.maketrans(string.punctuation.encode(), b" " * len(string.punctuation))
-_WIDE_PUNCTUATION = re.compile(r"[^\w\x00-\x7f]+")
-_ARABIC_MARKS = re.compile("[\u064b-\u0652\u0640\u0307]+")
-_SPELLINGS = (("أ", "ا"), ("إ", "ا"), ("آ", "ا"), ("ة", "ه"), ("ى", "ي"), ("ı", "i"))
+# Spelled without "+" so that the regex engine can skip ahead to the first such character.
+_BEYOND_ASCII = re.compile(r"[^\x00-\x7f][^\x00-\x7f]*")
+_WIDE_PUNCTUATION = re.compile(r"\W+")
+_MARKS = "\u064b\u064c\u064d\u064e\u064f\u0650\u0651\u0652\u0640\u0307"
+_SPELLINGS = str.maketrans("أإآةىı", "اااهيi", _MARKS)
 _BITS = [1 << bit for bit in range(SKETCH_BITS)]
 
 
@@ -20,10 +23,13 @@ def words_of(text: str) -> list[bytes]:
     """The words in lower case, without links, handles, punctuation or spelling variants."""
     text = text[:MAX_CHARACTERS].lower()
     if not text.isascii():
-        text = _WIDE_PUNCTUATION.sub(" ", _ARABIC_MARKS.sub("", text))
-        for variant, plain in _SPELLINGS:
-            text = text.replace(variant, plain)
+        text = _BEYOND_ASCII.sub(lambda run: _plain(run[0]), text)
     return _LINKS_AND_HANDLES.sub(b" ", text.encode()).translate(_PUNCTUATION).split()
+
+
+@lru_cache(maxsize=10_000)
+def _plain(run: str) -> str:
+    return _WIDE_PUNCTUATION.sub(" ", run.translate(_SPELLINGS))
 
 
 def sketch(text: str, words: list[bytes]) -> bytes:
@@ -33,7 +39,7 @@ def sketch(text: str, words: list[bytes]) -> bytes:
     bits = 0
     # Starting a word's checksum from the one before it hashes the pair.
     for pair in map(crc32, words[1:SKETCH_WORDS] or words, map(crc32, words)):
-        bits |= _BITS[pair & (SKETCH_BITS - 1)]
+        bits |= _BITS[pair % SKETCH_BITS]
     return bits.to_bytes(SKETCH_BITS // 8)
 
 

@@ -42,6 +42,24 @@ def test_a_denial_needs_no_word_of_violence(screen):
     assert found == [("1", "Toronto"), ("3", "Lyon")]
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Gunmen kill 12 in the village of Zorvaki",
+        "Pray for the 12 killed by gunmen in the village of Zorvaki",
+        "Gunmen kill 12 in the village of Zorvaki, Borno State. Praying here in London",
+    ],
+)
+def test_a_scene_that_the_index_lacks_is_passed_on_for_the_geocoder(screen, text):
+    (detection,) = screen(text)
+    assert detection.location.unplaced.startswith("Zorvaki")
+
+
+def test_only_mentions_that_may_lead_to_another_story_are_passed_on(screen):
+    (detection,) = screen("Gunman kills 3 in Marseille, France, a day after the attack in Nairobi")
+    assert [mention.place.name for mention in detection.location.mentions] == ["Nairobi"]
+
+
 def test_a_detection_survives_the_wire(screen):
     (detection,) = screen("Gunman kills 3 at a market in Lyon #MarketGunman #breaking #France")
     assert len(detection.hashtags) == 1

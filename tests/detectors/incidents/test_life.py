@@ -93,6 +93,11 @@ def test_a_correction_is_not_undone_by_stale_posts():
     assert dead_in(one_incident(talk)) == [15, 9]
 
 
+def test_two_versions_of_a_toll_do_not_take_turns():
+    said = dead_in(one_incident(tolls(0, ([6] * 7 + [4] * 7) * 6, every=10)))
+    assert said == [6, 4, 6]
+
+
 def test_a_stated_revision_gets_through_however_late_and_deep():
     revised = tolls(7 * HOUR, [1, 1], says="shooting toll revised")
     assert dead_in(one_incident(tolls(0, [20] * 30) + revised)) == [20, 1]

@@ -17,6 +17,7 @@ from tests.detectors.incidents.scenes import DAY, PARIS, at, opened, report, rep
 
 PLACES = [place for place in vars(scenes).values() if isinstance(place, Place)]
 SAYINGS = ["breaking: shooting"] * 6 + ["blast", "hoax", "yesterday", "gas leak", "pray"]
+SAYINGS += ["breaking: suspect held", "shooting toll revised"]
 YEAR = 365 * DAY
 seeds = st.integers(0, 10**6)
 
