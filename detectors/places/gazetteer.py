@@ -44,6 +44,7 @@ class Filed(IntEnum):
 
 
 OPENS_MAJOR, OPENS, USUAL, OWN, ALIAS, CODE, DEMONYM = Filed
+Filing = tuple[int, int]  # Why a key is filed, and for which row.
 
 
 class Entry(msgspec.Struct, eq=False, gc=False):
@@ -84,8 +85,8 @@ class Gazetteer:
         self.entry = lru_cache(20_000)(self._entry)
         self._province_label = cache(self._label)
 
-    def filed_under(self, key: str) -> list[tuple[int, int]]:
-        """Why the key is filed (see `Filed`), and for which row; in the order of `Filed`."""
+    def filed_under(self, key: str) -> list[Filing]:
+        """The key's filings, in the order of `Filed`."""
         values = self._keys.get(key)
         return [divmod(value, 1 << ROW_BITS) for value in values] if values else []
 

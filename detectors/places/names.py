@@ -23,6 +23,7 @@ from detectors.places.gazetteer import (
     TOWN,
     USUAL,
     Entry,
+    Filing,
     Gazetteer,
 )
 from detectors.places.vocabulary import (
@@ -48,6 +49,7 @@ _PRIOR_SHIFT: dict[int, float] = {
 }
 _MUCH_POSTED_ABOUT = frozenset(("US", "GB", "CA", "AU", "IE", "NZ"))
 _USE_DOUBT = {OTHER: 1.8, PLACE: 0.2, GIVEN_NAME: 2.8, SURNAME: 1.7}
+_SHORTNESS_DOUBT = {1: 4, 2: 2.5, 3: 1.0, 4: 0.3}  # By the number of letters.
 _LEAST_DOUBT = 4.3
 _HIGHEST_PRIOR = 8.6  # A little above the largest country's.
 _NEVER_ALONE = cues.KIND_WORDS | cues.COMPASS | cues.CALENDAR | cues.AT | cues.THE | cues.HAPPENINGS
@@ -55,6 +57,7 @@ _GRAMMAR = _NEVER_ALONE | cues.VENUES | cues.AUTHORITIES | cues.TITLES | cues.PR
 
 
 class Name(msgspec.Struct, eq=False, gc=False):
+    key: str
     options: list[Option]  # The likeliest first.
     prior: float  # That of the likeliest.
     likely: list[Option]  # The few that come close to it.
@@ -68,14 +71,22 @@ class Name(msgspec.Struct, eq=False, gc=False):
 Found = tuple[Name | None, int | None]  # A key's name, and whether longer names open with it.
 
 
-def name_of(options: list[Option], doubts: tuple[float, float]) -> Name:
+def name_of(
+    key: str,
+    options: list[Option],
+    doubt: float,
+    lower_case_doubt: float,
+    *,
+    demonym: bool = False,
+    code: bool = False,
+) -> Name:
     options.sort(key=score_of, reverse=True)
     by_country: dict[str, list[Option]] = {}
     for option in options:
         by_country.setdefault(option[1].place.country, []).append(option)
     prior = options[0][0]
     likely = [option for option in options[:5] if option[0] > prior - RIVAL_MARGIN]
-    return Name(options, prior, likely, by_country, *doubts)
+    return Name(key, options, prior, likely, by_country, doubt, lower_case_doubt, demonym, code)
 
 
 class Names:
@@ -89,9 +100,9 @@ class Names:
         if not filings:
             return None, None
         opens = filings[0][0] if filings[0][0] <= OPENS else None
-        if key in _NEVER_ALONE and not capitals:
+        if filings[-1][0] <= OPENS or (key in _NEVER_ALONE and not capitals):
             return None, opens
-        return self._name(key, [f for f in filings if f[0] > OPENS], capitals), opens
+        return self._name(key, filings, capitals), opens
 
     def options(self, key: str) -> list[Option]:
         """Every place of that name, for a field that is known to hold one."""
@@ -101,24 +112,29 @@ class Names:
             if OPENS < filed < DEMONYM
         ]
 
-    def _name(self, key: str, filings: list[tuple[int, int]], capitals: bool) -> Name | None:
-        demonyms = [f for f in filings if f[0] == DEMONYM]
-        codes = [f for f in filings if f[0] == CODE and capitals]
-        plain = [] if key in _NEVER_ALONE else [f for f in filings if f[0] < CODE]
-        if not (chosen := demonyms or codes or plain):
+    def _name(self, key: str, filings: list[Filing], capitals: bool) -> Name | None:
+        """A demonym has no other meaning, and nor has a code in capitals."""
+        reason = filings[-1][0]
+        if reason == DEMONYM or (reason == CODE and capitals):
+            options = self._weighed(key, [filing for filing in filings if filing[0] == reason])
+            if reason == DEMONYM:
+                return name_of(key, options, 5.0, 7.0, demonym=True)
+            doubt = _code_doubt(key, self.vocabulary.usage(key), options)
+            return name_of(key, options, doubt, doubt, code=True)
+        plain = [filing for filing in filings if OPENS < filing[0] < CODE]
+        if not plain or key in _NEVER_ALONE:
             return None
-        shifts = _PRIOR_SHIFT | {ALIAS: self._alias_shift(key)}
-        options = [_option(self.gazetteer.entry(row), shifts[f]) for f, row in chosen]
-        options = _towns_before_their_areas(_owners_first(options, [f for f, _ in chosen]))
-        if demonyms:
-            doubts = 5.0, 7.0
-        elif codes:
-            doubts = (_code_doubt(key, self.vocabulary.usage(key), options),) * 2
-        else:
-            doubts = self._doubts(key)
-        name = name_of(options, doubts)
-        name.demonym, name.code = bool(demonyms), bool(codes)
-        return name
+        return name_of(key, self._weighed(key, plain), *self._doubts(key))
+
+    def _weighed(self, key: str, filings: list[Filing]) -> list[Option]:
+        has_aliases = filings[-1][0] == ALIAS
+        shifts = _PRIOR_SHIFT | {ALIAS: self._alias_shift(key)} if has_aliases else _PRIOR_SHIFT
+        options = [_option(self.gazetteer.entry(row), shifts[filed]) for filed, row in filings]
+        if len(options) == 1:
+            return options
+        if has_aliases:
+            options = _owners_first(options, [filed for filed, _ in filings])
+        return _towns_before_their_areas(options)
 
     def _alias_shift(self, key: str) -> float:
         """Other scripts have only aliases. "White House" is one of Casablanca's, but not in use."""
@@ -144,7 +160,8 @@ class Names:
 
 def _option(entry: Entry, shift: float) -> Option:
     prior = entry.fame + shift + 0.3 * (entry.place.country in _MUCH_POSTED_ABOUT)
-    prior = min(prior, _HIGHEST_PRIOR)
+    if prior > _HIGHEST_PRIOR:
+        prior = _HIGHEST_PRIOR
     # An area in which the index knows no town is obscure.
     return prior - 0.5 * (entry.kind > TOWN and not entry.place.population), entry
 
@@ -161,7 +178,7 @@ def _word_doubts(key: str, usage: Usage) -> tuple[float, float]:
     # A famous place is a frequent word abroad because it is famous.
     abroad = usage.abroad - 1.2 * (usage.use is PLACE)
     doubt, lower_case = max(doubt, abroad + 1.2), max(lower_case, abroad + 2.5)
-    short = {1: 4, 2: 2.5, 3: 1.0, 4: 0.3}.get(len(key), 0)
+    short = _SHORTNESS_DOUBT.get(len(key), 0)
     if is_unspaced(key):  # Short names are the rule there, but they turn up inside other words.
         short = 2.0 if len(key) <= 3 else 0.5
     if usage.use is PLACE:

@@ -52,7 +52,7 @@ def _context(spans: list[Span], n: int) -> Context:
     for other in spans[n - _NEIGHBOURS if n > _NEIGHBOURS else 0 : n + _NEIGHBOURS + 1]:
         if other.entry and other.belief > 0 and other is not span:
             chained = other.chain == span.chain
-            if chained or other.name is not span.name:
+            if chained or not span.repeats(other):
                 context += ((other.entry, chained),)
     return context
 
@@ -209,7 +209,7 @@ def _try_variants(passage: Passage, span: Span, context: Context, variants: Vari
         score, entry, namesakes = _best_of(options, span.kind, context)
         belief = score + (span.wording - _VARIANT_DOUBT)
         if belief > max(0, span.belief):
-            span.name = name_of(options, (_VARIANT_DOUBT, _VARIANT_DOUBT))
+            span.name = name_of(key, options, _VARIANT_DOUBT, _VARIANT_DOUBT)
             span.entry, span.belief, span.namesakes = entry, belief, namesakes
 
 

@@ -38,6 +38,10 @@ class Span(msgspec.Struct, gc=False):
     belief: float = 0
     namesakes: tuple[Place, ...] = ()  # The other readings that further posts might favour.
 
+    def repeats(self, other: "Span") -> bool:
+        """A name said twice is no evidence for itself. All unknown names count as one."""
+        return (self.name and self.name.key) == (other.name and other.name.key)
+
 
 def spot(passage: Passage, names: Names) -> list[Span]:
     """The longest names from left to right, and capitalised words that may be unknown names."""

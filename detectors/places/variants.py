@@ -30,4 +30,4 @@ class Variants:
 
 def likeness(one: str, other: str) -> float:
     one, other = (without_articles(key).replace(" ", "") for key in (one, other))
-    return SequenceMatcher(None, one, other).ratio()
+    return 1.0 if one == other else SequenceMatcher(None, one, other).ratio()

@@ -51,7 +51,7 @@ def read_wording(passage: Passage, spans: list[Span]) -> list[Span]:
         span.scene = BARE
         if span.first == end + 1 and (gap := passage.gaps[span.first]) in _CHAINING:
             span.after_comma = "," in gap or "،" in gap
-            span.chained = span.after_comma or span.name is not kept[-1].name
+            span.chained = span.after_comma or not span.repeats(kept[-1])
         _read_before(passage, span)
         reach = _read_after(passage, span)
         if _is_worth_keeping(passage, span):

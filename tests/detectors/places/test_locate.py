@@ -5,6 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from detectors.distance import km_between
+from detectors.places import Locator
 
 
 def named(locator, text):
@@ -205,3 +206,11 @@ def test_a_large_batch_keeps_its_order(locator):
     towns = ["Kabul", "Lagos", "Oslo"] * 1500
     located = locator.locate_all([f"A loud explosion in {town}" for town in towns])
     assert [location.place.name for location in located] == towns
+
+
+def test_a_text_is_located_the_same_whatever_came_before(locator):
+    text = "Goodbye Fresno, and thanks for the peaches #fresno"
+    used = Locator.load()
+    used.locate("Fresno")
+    used.locate(" ".join(f"zq{n}" for n in range(20_000)))  # More than it remembers of names.
+    assert used.locate(text) == locator.locate(text)
