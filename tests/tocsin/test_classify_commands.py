@@ -3,12 +3,10 @@ import io
 import json
 
 import pytest
-from typer.testing import CliRunner
 
-import tocsin.commands.classify  # noqa: F401
 from detectors.errors import InputError
 from tests.detectors.classify.invented_posts import labelled
-from tocsin.app import app
+from tests.tocsin.running import in_process
 
 
 @pytest.fixture(autouse=True)
@@ -25,9 +23,7 @@ def folder(tmp_path, monkeypatch):
 
 
 def run(command):
-    result = CliRunner().invoke(app, command.split(), catch_exceptions=False)
-    assert result.exit_code == 0, result.output
-    return result.stdout
+    return in_process(*command.split()).stdout
 
 
 def classify(options=""):

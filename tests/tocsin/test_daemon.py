@@ -12,20 +12,14 @@ import msgspec
 import pytest
 
 from benchmarks import invented
-from benchmarks.service import TOCSIN, Service, wait_for
+from benchmarks.service import Service, wait_for
 from detectors.events import Event
 from detectors.records import Post
 from stream.store import Store
 from tests.programs import need
+from tests.tocsin.running import tocsin
 
 EXAMPLE_CONSUMER = Path(__file__).parents[2] / "docs" / "examples" / "consumer.py"
-
-
-def tocsin(*words, check=True, **options):
-    command = [*TOCSIN, *map(str, words)]
-    done = subprocess.run(command, capture_output=True, encoding="utf-8", **options)
-    assert not check or done.returncode == 0, done.stderr
-    return done
 
 
 def lines(*words, **options):

@@ -2,12 +2,10 @@ import io
 
 import polars as pl
 import pytest
-from typer.testing import CliRunner
 
-import tocsin.commands.forecast  # noqa: F401  (It registers the commands.)
 from detectors.errors import InputError
 from tests.batch.forecast.invented import campaigns, swelling_ties
-from tocsin.app import app
+from tests.tocsin.running import in_process
 
 GTD_NAMES = {
     "year": "iyear",
@@ -26,8 +24,7 @@ def save(rows, path):
 
 
 def run(*words):
-    result = CliRunner().invoke(app, list(map(str, words)), catch_exceptions=False)
-    assert result.exit_code == 0, result.stderr
+    result = in_process(*words)
     return pl.read_csv(io.StringIO(result.stdout)), result.stderr
 
 

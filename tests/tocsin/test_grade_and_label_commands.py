@@ -1,12 +1,11 @@
 import csv
-import subprocess
-import sys
 
 import polars as pl
 import pytest
 
 from detectors.event_table import to_table
 from tests.batch.invented_attacks import attacks, blanked, circles
+from tests.tocsin.running import tocsin
 
 GTD_NAMES = {
     "id": "eventid",
@@ -24,9 +23,7 @@ GTD = to_table(attacks(200)).select(*GTD_NAMES).rename(GTD_NAMES)
 
 
 def run(*words, given):
-    command = [sys.executable, "-m", "tocsin", *map(str, words)]
-    text = given if isinstance(given, str) else given.write_csv()
-    return subprocess.run(command, input=text, capture_output=True, text=True)
+    return tocsin(*words, input=given if isinstance(given, str) else given.write_csv(), check=False)
 
 
 def rows(done):

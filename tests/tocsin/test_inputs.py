@@ -1,15 +1,13 @@
 import gzip
 import json
-import subprocess
-import sys
 
 from tests.stream.readers.samples import lines, post
+from tests.tocsin.running import tocsin
 from tocsin.inputs import BAD_ROWS_SHOWN, events_in, posts_in
 
 
-def tocsin(*arguments, stdin):
-    command = [sys.executable, "-m", "tocsin", *arguments]
-    return subprocess.run(command, input=stdin, capture_output=True)
+def piped(*words, stdin):
+    return tocsin(*words, input=stdin, encoding=None, check=False)
 
 
 def test_deletions_are_left_out_and_a_flood_of_bad_rows_is_counted(tmp_path, capsys):
@@ -32,13 +30,13 @@ def test_a_bad_value_cannot_drive_the_terminal(tmp_path, capsys):
 
 
 def test_a_command_reads_compressed_standard_input():
-    done = tocsin("classify", "-", stdin=gzip.compress(lines(post(1)) + b"{\n" + lines(post(2))))
+    done = piped("classify", "-", stdin=gzip.compress(lines(post(1)) + b"{\n" + lines(post(2))))
     assert [json.loads(line)["id"] for line in done.stdout.splitlines()] == ["1", "2"]
     assert b"Standard input, line 2" in done.stderr
 
 
 def test_a_command_names_the_option_that_a_file_needs():
-    done = tocsin("grade", "-", stdin="eventid,city\n1,Bogotá\n".encode("cp1252"))
+    done = piped("grade", "-", stdin="eventid,city\n1,Bogotá\n".encode("cp1252"))
     assert (done.returncode, done.stdout) == (1, b"")
     assert b"--encoding cp1252" in done.stderr
     assert b"Traceback" not in done.stderr

@@ -3,13 +3,11 @@ import io
 import json
 
 import pytest
-from typer.testing import CliRunner
 
-import tocsin.commands.links  # noqa: F401  It registers the commands.
 from detectors.errors import InputError
 from detectors.event_table import to_table
 from tests.batch.links.invented import history
-from tocsin.app import app
+from tests.tocsin.running import in_process
 
 GTD = {
     "id": "eventid",
@@ -30,8 +28,7 @@ def events(tmp_path):
 
 
 def run(*words):
-    done = CliRunner().invoke(app, list(map(str, words)), catch_exceptions=False)
-    assert done.exit_code == 0, done.stderr
+    done = in_process(*words)
     return list(csv.DictReader(io.StringIO(done.stdout))), done.stderr
 
 
