@@ -58,6 +58,7 @@ export const links = {
           (row) => [other(row), " ", row.new && tag("New", "accent")],
         ],
         ["Score", (row) => meter(row.score, row.score.toFixed(2)), "gauge"],
+        ["Chance", (row) => (row.chance == null ? "–" : percent(row.chance)), "figure"],
         ["Because", (row) => row.because, "words"],
       ],
     }),
