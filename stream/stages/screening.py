@@ -4,6 +4,8 @@ from collections import deque
 from collections.abc import Iterator, Sequence
 from datetime import datetime
 from functools import lru_cache
+from itertools import groupby
+from operator import attrgetter
 from statistics import median_low
 
 import msgspec
@@ -69,10 +71,9 @@ class Screening:
     def _clocks(self, batch: Batch, posts: Sequence[Post]) -> dict[str, datetime]:
         partition = batch.span.partition if batch.span else None
         clocks = {}
-        for exercise in {post.exercise for post in posts}:
-            own = [post for post in posts if post.exercise == exercise][-CLOCK_POSTS:]
+        for exercise, run in groupby(posts, attrgetter("exercise")):
             recent = self._recent(partition, exercise)
-            recent.extend(post.created_at for post in own if post.created_at)
+            recent.extend(map(attrgetter("created_at"), run))
             if len(recent) >= 3:
                 clocks[exercise or ""] = median_low(recent)
         return clocks

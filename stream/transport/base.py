@@ -24,7 +24,7 @@ class Delivery:
     """What a handler gets at a time. It may be empty, so that timers can run."""
 
     batches: list[Batch] = field(default_factory=list)
-    # The first after a start, a rebalance or a failure: state held in memory is not to be trusted.
+    # The topic is being read afresh from its last commit, so state in memory is not to be trusted.
     resumed: bool = False
     # A handler clears this while its work is only in memory, which holds the commit back.
     durable: bool = True

@@ -22,7 +22,7 @@ class EmbeddedTransport:
         self._waiting = Counter[str]()
         self._store = store
         self._handlers: dict[Topic, list[Handler]] = {}
-        self._failing: set[Topic] = set()
+        self._failing = False
 
     async def publish(self, topic: Topic, items: Sequence[Any]) -> None:
         if not items:
@@ -30,10 +30,10 @@ class EmbeddedTransport:
         self._count_waiting(topic, len(items))
         try:
             for handler in self._handlers.get(topic, ()):
-                await handler(Delivery([Batch(items)], resumed=topic in self._failing))
-            self._failing.discard(topic)
+                await handler(Delivery([Batch(items)]))
+            self._failing = False
         except Exception:
-            self._failing.add(topic)
+            self._failing = True
             metrics.FAILURES.labels(topic.name).inc()
             raise
         finally:
