@@ -17,6 +17,7 @@ from pathlib import Path
 from typing import NamedTuple, cast
 
 from batch.worker import run_once
+from benchmarks.scorecard import Scorecard
 from detectors.alerts import Alert
 from detectors.events import GradedEvent
 from stream.logs import start_logging
@@ -93,16 +94,13 @@ def main() -> None:
     start_logging("error")
     tenth, whole = measure(path, 10), measure(path, 1)
     peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss * RSS_UNIT / 1e9
-    figures = [
-        ("Seconds for the whole file", whole.seconds, MOST_SECONDS),
-        ("Peak memory of the analyses, GB", peak, MOST_GIGABYTES),
-        ("Time against a tenth of the events", whole.seconds / tenth.seconds, MOST_GROWTH),
-        ("Longest pause of the event loop, s", whole.pause, LONGEST_PAUSE_SECONDS),
-        ("Failed analyses", tenth.failures + whole.failures, 0),
-    ]
-    for name, value, most in figures:
-        print(f"{name:36} {value:6.2f}  (at most {most})  {'MISSED' if value > most else ''}")
-    sys.exit(any(value > most for _, value, most in figures))
+    card = Scorecard()
+    card.show("Seconds for the whole file", whole.seconds, most=MOST_SECONDS)
+    card.show("Peak memory of the analyses, GB", peak, most=MOST_GIGABYTES)
+    card.show("Time against a tenth of the events", whole.seconds / tenth.seconds, most=MOST_GROWTH)
+    card.show("Longest pause of the event loop, s", whole.pause, most=LONGEST_PAUSE_SECONDS)
+    card.show("Failed analyses", tenth.failures + whole.failures, most=0)
+    card.finish()
 
 
 if __name__ == "__main__":
