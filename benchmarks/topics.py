@@ -11,6 +11,7 @@ from stream.decoding import decode
 from stream.settings import load_settings
 from stream.store import Store
 from stream.topics import Topic
+from stream.transport.cluster import Cluster
 from stream.transport.kafka import KafkaTransport, read_topic
 
 
@@ -21,6 +22,7 @@ class Topics:
         # What a `tocsin` process needs in order to use these topics.
         self.env = {"TOCSIN_BROKER": broker, "TOCSIN_KAFKA__PREFIX": self.prefix}
         self.transport = KafkaTransport(self.settings, Store(":memory:"))
+        self.admin = Cluster(self.settings).admin
 
     def name(self, topic: Topic) -> str:
         return f"{self.prefix}.{topic.name}"

@@ -5,9 +5,10 @@ import sys
 
 import pytest
 
-from benchmarks.faults import trials
+from benchmarks.faults import disturbances
 from benchmarks.faults.audit import faults_in
 from benchmarks.faults.batch_kill import batch_alerts
+from benchmarks.faults.trial import Trial
 from deploy.local_kafka import LocalKafka, what_is_missing
 from tests.programs import skip_unless_in_ci
 
@@ -26,8 +27,8 @@ def own_kafka(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def calm(tmp_path_factory):
-    trial = trials.Trial(tmp_path_factory.mktemp("calm"), None, ATTACKS, KILLS)
-    outcome = asyncio.run(trials.calm(trial))
+    trial = Trial(tmp_path_factory.mktemp("calm"), None, ATTACKS, KILLS)
+    outcome = asyncio.run(disturbances.calm(trial))
     assert len(outcome.incidents()) == ATTACKS and outcome.reports() and outcome.events
     return outcome
 
@@ -37,14 +38,14 @@ async def assert_harmless(disturb, trial, calm):
     assert faults == dict.fromkeys(faults, 0)
 
 
-@pytest.mark.parametrize("disturb", trials.ON_BOTH)
+@pytest.mark.parametrize("disturb", disturbances.ON_BOTH)
 async def test_with_no_broker(disturb, calm, tmp_path):
-    await assert_harmless(disturb, trials.Trial(tmp_path, None, ATTACKS, KILLS), calm)
+    await assert_harmless(disturb, Trial(tmp_path, None, ATTACKS, KILLS), calm)
 
 
-@pytest.mark.parametrize("disturb", trials.ON_BOTH + trials.ON_KAFKA)
+@pytest.mark.parametrize("disturb", disturbances.ON_BOTH + disturbances.ON_KAFKA)
 async def test_on_kafka(disturb, calm, own_kafka, tmp_path):
-    await assert_harmless(disturb, trials.Trial(tmp_path, own_kafka, ATTACKS, KILLS), calm)
+    await assert_harmless(disturb, Trial(tmp_path, own_kafka, ATTACKS, KILLS), calm)
 
 
 async def test_events_through_kafka_raise_the_same_alerts_when_the_batch_worker_is_killed(

@@ -6,9 +6,10 @@ import logging
 import tempfile
 from pathlib import Path
 
-from benchmarks.faults import strain, trials
+from benchmarks.faults import disturbances, strain
 from benchmarks.faults.audit import faults_in
 from benchmarks.faults.batch_kill import batch_alerts
+from benchmarks.faults.trial import Trial
 from benchmarks.invented import CITIES
 from benchmarks.scorecard import Scorecard
 from deploy.local_kafka import LocalKafka
@@ -19,14 +20,14 @@ async def run_all(kafka: LocalKafka, root: Path, kills: int, posts: int) -> None
         return Path(tempfile.mkdtemp(dir=root))
 
     card, attacks = Scorecard(), len(CITIES)
-    calm = await trials.calm(trials.Trial(folder(), None, attacks, kills))
+    calm = await disturbances.calm(Trial(folder(), None, attacks, kills))
     card.show("Incidents in the calm run", len(calm.incidents()), least=attacks, most=attacks)
     calm_batch = await batch_alerts(folder(), None, kill=False)
     card.show("Alerts of the calm batch run", len(calm_batch), least=1)
 
     for name, node in (("No broker", None), ("Kafka", kafka)):
-        for disturb in trials.ON_BOTH + (trials.ON_KAFKA if node else []):
-            trial = trials.Trial(folder(), node, attacks, kills)
+        for disturb in disturbances.ON_BOTH + (disturbances.ON_KAFKA if node else []):
+            trial = Trial(folder(), node, attacks, kills)
             found = await disturb(trial)
             title = f"{name}, {disturb.__name__.replace('_', ' ')}"
             repeats = len(found.alerts) - len({alert.id for alert in found.alerts})

@@ -7,8 +7,6 @@ from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager, closing
 from pathlib import Path
 
-from aiokafka.admin import AIOKafkaAdminClient
-
 from benchmarks.service import Service
 from benchmarks.topics import Topics, new_topics
 from stream.store import Store
@@ -23,6 +21,7 @@ from stream.topics import (
 )
 
 PATIENCE_SECONDS = 300
+SESSION_SECONDS = 3
 
 
 async def until(check: Callable[[], object]) -> None:
@@ -36,7 +35,7 @@ class Rig:
         self.folder, self.topics = folder, topics
         # A short session only hastens the takeover after each kill.
         self.env = env | (topics.env if topics else {})
-        self.env["TOCSIN_KAFKA__SESSION_TIMEOUT_SECONDS"] = "3"
+        self.env["TOCSIN_KAFKA__SESSION_TIMEOUT_SECONDS"] = str(SESSION_SECONDS)
         self.daemon = Service(folder / "daemon", "run", env=self.env)
         self.sent: dict[Topic, int] = {POSTS: 0, EVENTS: 0}  # Records that were acknowledged.
         self.retries = 0
@@ -64,21 +63,11 @@ class Rig:
     def store(self) -> "closing[Store]":
         return closing(Store(self.daemon.store_path))
 
-    @asynccontextmanager
-    async def admin(self) -> AsyncIterator[AIOKafkaAdminClient]:
-        assert self.topics
-        admin = AIOKafkaAdminClient(bootstrap_servers=self.topics.broker)
-        await admin.start()
-        try:
-            yield admin
-        finally:
-            await admin.close()
-
     async def committed(self, *topics: Topic) -> None:
         """Wait until the agents have committed all of these topics."""
         if not self.topics:
             return  # An answer over HTTP already means that.
-        async with self.admin() as admin, asyncio.timeout(PATIENCE_SECONDS):
+        async with self.topics.admin() as admin, asyncio.timeout(PATIENCE_SECONDS):
             for topic in topics:
                 ends = await self.topics.transport.partition_ends(topic)
                 group = f"{self.topics.name(topic)}.agents"

@@ -6,8 +6,8 @@ import time
 import urllib.error
 from pathlib import Path
 
+from benchmarks.faults.disturbances import POISON
 from benchmarks.faults.rig import running_rig
-from benchmarks.faults.trials import POISON
 from benchmarks.scorecard import Scorecard
 from benchmarks.service import Service
 from benchmarks.speed.workload import as_records, load_workload

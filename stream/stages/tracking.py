@@ -45,7 +45,7 @@ class Tracking:
             ends = await self._transport.partition_ends(POSTS)
             alerts += trackers.release(ends, time.monotonic())
             self._unsaved = True
-        if alerts or self._must_save(findings):
+        if alerts or self._must_save(findings, delivery.last):
             await self._save(trackers, alerts)
         await self._publish.alerts(alerts)
         self._trackers = trackers
@@ -54,9 +54,11 @@ class Tracking:
             arrivals = [f.span.first_arrival for f in findings if f.span and f.detections]
             metrics.ALERT_LATENCY.observe(time.time() - min(arrivals, default=began))
 
-    def _must_save(self, findings: list[Findings]) -> bool:
+    def _must_save(self, findings: list[Findings], last: bool) -> bool:
         if self._transport.redelivers:
-            return self._unsaved and time.monotonic() - self._saved_at > CHECKPOINT_SECONDS
+            return self._unsaved and (
+                last or time.monotonic() - self._saved_at > CHECKPOINT_SECONDS
+            )
         return any(found.detections or found.deleted for found in findings)
 
     async def _save(self, trackers: Trackers, unsent: list[Alert]) -> None:

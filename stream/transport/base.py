@@ -26,6 +26,8 @@ class Delivery:
     batches: list[Batch] = field(default_factory=list)
     # The topic is being read afresh from its last commit, so state in memory is not to be trusted.
     resumed: bool = False
+    # No more follow: the process is stopping, or the topic may pass to another.
+    last: bool = False
     # A handler clears this while its work is only in memory, which holds the commit back.
     durable: bool = True
 
@@ -60,7 +62,8 @@ class Transport(Protocol):
     async def partition_ends(self, topic: Topic) -> dict[int, int]:
         """The offset after each partition's last record."""
 
-    async def save_checkpoint(self, state: bytes) -> None: ...
+    async def save_checkpoint(self, state: bytes) -> None:
+        """Raise, and leave the last checkpoint standing, if the detections are another's now."""
 
     async def load_checkpoint(self) -> bytes | None: ...
 

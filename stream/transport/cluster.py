@@ -82,11 +82,18 @@ class Cluster:
                 "Check that it runs, and the address, TLS and SASL settings."
             ) from error
 
-    async def create_topics(self) -> None:
-        """Create those that are missing. Those that exist keep their settings."""
+    @asynccontextmanager
+    async def admin(self) -> AsyncIterator[Any]:
         admin = AIOKafkaAdminClient(**self.options)
         await self.connect(admin)
         try:
+            yield admin
+        finally:
+            await admin.close()
+
+    async def create_topics(self) -> None:
+        """Create those that are missing. Those that exist keep their settings."""
+        async with self.admin() as admin:
             existing = await admin.list_topics()
             if missing := [topic for topic in topics.ALL if self.name(topic) not in existing]:
                 brokers = len((await admin.describe_cluster())["brokers"])
@@ -95,8 +102,6 @@ class Cluster:
                 for name, code, message in answer.topic_errors:
                     if code not in (0, errors.TopicAlreadyExistsError.errno):
                         raise InputError(f"Kafka would not create the topic {name}: {message}")
-        finally:
-            await admin.close()
 
     def _new(self, topic: Topic, replicas: int) -> NewTopic:
         config: dict[str, object] = {

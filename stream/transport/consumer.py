@@ -2,18 +2,16 @@
 
 import asyncio
 import contextlib
-import time
 from collections.abc import Awaitable, Callable, Sequence
 from typing import Any
 
 import structlog
-from aiokafka import AIOKafkaConsumer, ConsumerRebalanceListener, TopicPartition
-from aiokafka.errors import IllegalStateError, KafkaError
+from aiokafka import AIOKafkaConsumer, TopicPartition
+from aiokafka.errors import IllegalStateError
 
 from stream import metrics
 from stream.decoding import dead_letter, decode
 from stream.messages import DeadLetter, Span
-from stream.store import Store
 from stream.topics import DEAD_LETTERS, Topic
 from stream.transport.base import Batch, Delivery, Handler
 from stream.transport.cluster import Cluster
@@ -21,7 +19,6 @@ from stream.transport.cluster import Cluster
 log = structlog.get_logger()
 
 POLL_MS = 250
-COMMIT_SECONDS = 1
 RETRY_SECONDS = 2
 # Small, even fetches keep the partitions abreast, so the tracker has little to hold back.
 INPUT_FETCH_BYTES = 256 * 2**10
@@ -71,21 +68,24 @@ class Consumer:
         """Stop `task` between two batches."""
         async with self._busy:
             task.cancel()
-            await self._flush()
+            await self._hand_over()
 
     async def _deliver(self, fetched: dict[TopicPartition, list[Any]]) -> None:
         partitions = self.client.assignment()
         if not partitions:
             self.lag = 0
             return
-        batches = {tp: await self._batch(tp, records) for tp, records in fetched.items()}
+        batches = [await self._batch(tp, records) for tp, records in fetched.items()]
         for tp in partitions - fetched.keys():
             if (end := await self._silent_progress(tp)) is not None:
-                batches[tp] = Batch([], Span(tp.partition, end, end))
-        delivery = Delivery(list(batches.values()), resumed=self._resumed)
+                batches.append(Batch([], Span(tp.partition, end, end)))
+        await self._handle(Delivery(batches, resumed=self._resumed))
+
+    async def _handle(self, delivery: Delivery) -> None:
         await self._handler(delivery)
         self._resumed = False
-        self._handled |= {tp: batch.span.end for tp, batch in batches.items() if batch.span}
+        spans = [batch.span for batch in delivery.batches if batch.span]
+        self._handled |= {TopicPartition(self.name, span.partition): span.end for span in spans}
         self._measure_lag()
         if delivery.durable:
             await self._record_progress()
@@ -135,89 +135,8 @@ class Consumer:
     async def _record_progress(self) -> None:
         raise NotImplementedError
 
-    async def _flush(self) -> None:
-        """Record any progress that was put off."""
+    async def _hand_over(self) -> None:
+        """Record any progress that was put off, for whoever reads on from here."""
 
     async def _rewind(self) -> None:
         raise NotImplementedError
-
-
-class GroupConsumer(Consumer, ConsumerRebalanceListener):  # type: ignore[misc]
-    """Takes a share of the partitions. Progress is the group's committed offsets."""
-
-    def __init__(self, cluster: Cluster, topic: Topic, handler: Handler, bury: Bury) -> None:
-        session_ms = int(cluster.settings.session_timeout_seconds * 1000)
-        super().__init__(
-            cluster,
-            topic,
-            handler,
-            bury,
-            group_id=f"{cluster.name(topic)}.agents",
-            session_timeout_ms=session_ms,
-            heartbeat_interval_ms=session_ms // 10,
-        )
-        self.client.subscribe([self.name], listener=self)
-        self._durable: dict[TopicPartition, int] = {}
-        self._committed: dict[TopicPartition, int] = {}
-        self._next_commit = 0.0
-
-    async def _record_progress(self) -> None:
-        self._durable = dict(self._handled)
-        if time.monotonic() >= self._next_commit:
-            await self._flush()
-
-    async def _flush(self) -> None:
-        if self._durable == self._committed:
-            return
-        self._next_commit = time.monotonic() + COMMIT_SECONDS
-        try:
-            await asyncio.wait_for(self.client.commit(self._durable), 5)
-            self._committed = self._durable
-        except (KafkaError, TimeoutError) as error:
-            # Harmless: whoever gets these records again makes the same outputs.
-            log.warning("commit failed", topic=self.name, error=repr(error))
-
-    def _forget_positions(self) -> None:
-        super()._forget_positions()
-        self._durable, self._committed = {}, {}
-
-    async def _rewind(self) -> None:
-        self._forget_positions()
-        for tp in self.client.assignment():
-            # seek_to_committed() would stay put where nothing has been committed yet.
-            self.client.seek(tp, await self.client.committed(tp) or 0)
-
-    async def on_partitions_revoked(self, revoked: object) -> None:
-        async with self._busy:
-            await self._flush()
-            self._forget_positions()
-
-    async def on_partitions_assigned(self, assigned: object) -> None:
-        self._forget_positions()
-
-
-class Follower(Consumer):
-    """Reads the whole of a one-partition topic. Progress is a cursor in this process's store."""
-
-    def __init__(
-        self, cluster: Cluster, topic: Topic, handler: Handler, bury: Bury, store: Store
-    ) -> None:
-        super().__init__(cluster, topic, handler, bury)
-        self._store, self._key = store, f"cursor:{self.name}"
-        self._partition = TopicPartition(self.name, 0)
-        self.client.assign([self._partition])
-        self.cursor = int(store.load(self._key) or 0)
-
-    async def run(self) -> None:
-        await self._rewind()
-        await super().run()
-
-    async def _record_progress(self) -> None:
-        position = self._handled.get(self._partition, self.cursor)
-        if position != self.cursor:
-            self._store.save(self._key, b"%d" % position)
-            self.cursor = position
-
-    async def _rewind(self) -> None:
-        self._forget_positions()
-        self.client.seek(self._partition, self.cursor)

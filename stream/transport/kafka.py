@@ -17,10 +17,12 @@ from stream import metrics
 from stream.messages import DeadLetter
 from stream.settings import Settings
 from stream.store import Store
-from stream.topics import CHECKPOINTS, DEAD_LETTERS, SALT, Topic
+from stream.topics import CHECKPOINTS, DEAD_LETTERS, DETECTIONS, SALT, Topic
 from stream.transport.base import SALT_BYTES, Handler
 from stream.transport.cluster import Cluster
-from stream.transport.consumer import POLL_MS, Consumer, Follower, GroupConsumer
+from stream.transport.consumer import POLL_MS, Consumer
+from stream.transport.follower import Follower
+from stream.transport.group import GroupConsumer
 from stream.transport.producer import Producer
 
 log = structlog.get_logger()
@@ -38,6 +40,7 @@ class KafkaTransport:
         # A broker answers one connection in order, so questions must not queue behind a fetch.
         self._asker = AIOKafkaConsumer(**self._cluster.options, isolation_level="read_committed")
         self._consumers: dict[Consumer, asyncio.Task[None]] = {}
+        self._shares: dict[Topic, GroupConsumer] = {}
         self._backlogs: dict[Topic, tuple[Follower, int]] = {}
         self._reachable = True
 
@@ -96,7 +99,8 @@ class KafkaTransport:
         metrics.DEAD_LETTERS.labels(letters[0].topic).inc(len(letters))
 
     async def share(self, topic: Topic, handler: Handler) -> None:
-        await self._start(GroupConsumer(self._cluster, topic, handler, self._bury))
+        self._shares[topic] = GroupConsumer(self._cluster, topic, handler, self._bury)
+        await self._start(self._shares[topic])
 
     async def follow(self, topic: Topic, handler: Handler) -> None:
         follower = Follower(self._cluster, topic, handler, self._bury, self._store)
@@ -120,11 +124,20 @@ class KafkaTransport:
         return {tp.partition: end for tp, end in ends.items()}
 
     async def save_checkpoint(self, state: bytes) -> None:
-        await self.publish(CHECKPOINTS, [state])
+        """A checkpoint counts once the tracker's group has committed its offset as a note.
+
+        A worker that froze and was replaced can still write one, but can no longer commit.
+        """
+        (offset,) = await self._producer.publish(CHECKPOINTS, [state])
+        await self._shares[DETECTIONS].commit_note(str(offset))
 
     async def load_checkpoint(self) -> bytes | None:
         end = (await self.partition_ends(CHECKPOINTS))[0]
-        return await self._value_at(CHECKPOINTS, end - 1) if end else None
+        if not end:
+            return None
+        # Kafka drops the commits of a group that has been away for a week.
+        noted = int(await self._shares[DETECTIONS].load_note() or end)
+        return await self._value_at(CHECKPOINTS, min(noted, end - 1))
 
     async def salt(self) -> bytes:
         if not (await self.partition_ends(SALT))[0]:

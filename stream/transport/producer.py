@@ -45,9 +45,10 @@ class Producer:
             max_request_size=MAX_OUTPUT_BYTES,
         )
 
-    async def publish(self, topic: Topic, items: Sequence[Any]) -> None:
+    async def publish(self, topic: Topic, items: Sequence[Any]) -> list[int]:
+        """Return the offset at which each batch of them begins."""
         if not items:
-            return
+            return []
         name = self._cluster.name(topic)
         async with self._cluster.deadline(DELIVERY_SECONDS):
             partitions = len(await self.client.partitions_for(name))
@@ -57,7 +58,7 @@ class Producer:
                 for batch in self._batches(topic, keyed)
             ]
             # Sending only enqueues, and flush() hides errors: the receipts are the proof.
-            await asyncio.gather(*map(asyncio.shield, receipts))
+            return [done.offset for done in await asyncio.gather(*map(asyncio.shield, receipts))]
 
     def _batches(self, topic: Topic, keyed: list[tuple[bytes, Any]]) -> Iterator[Any]:
         """Fill batches by hand, which is several times faster than a send() for each record."""

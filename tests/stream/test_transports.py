@@ -6,7 +6,6 @@ from contextlib import aclosing
 
 import msgspec
 import pytest
-from aiokafka.admin import AIOKafkaAdminClient
 from aiokafka.admin.config_resource import ConfigResource, ConfigResourceType
 
 from benchmarks.invented import START
@@ -17,8 +16,9 @@ from stream.connection import connect, for_items, mirror
 from stream.messages import Result
 from stream.settings import load_settings
 from stream.store import Store
-from stream.topics import DEAD_LETTERS, MODELS, POSTS
+from stream.topics import CHECKPOINTS, DEAD_LETTERS, DETECTIONS, MODELS, POSTS
 from stream.transport import consumer
+from stream.transport.cluster import Cluster
 from stream.transport.kafka import read_topic
 
 RAW_POSTS = dataclasses.replace(POSTS, key=lambda value: "same")
@@ -88,14 +88,34 @@ async def test_a_failed_batch_is_never_taken_for_done(settings, store, monkeypat
     assert attempts[1].items == posts(1)
 
 
+async def take_the_detections(publish):
+    deliveries = []
+
+    async def note(delivery):
+        deliveries.append(delivery)
+
+    await publish.transport.share(DETECTIONS, note)
+    await until(lambda: deliveries)
+
+
 async def test_the_checkpoint_and_the_salt_outlive_the_process(settings, store):
     async with connect(settings, store) as first:
+        await take_the_detections(first)
         assert await first.transport.load_checkpoint() is None
         await first.transport.save_checkpoint(b"old")
         await first.transport.save_checkpoint(b"new" * 1_000_000)
     async with connect(settings, store) as second:
+        await take_the_detections(second)
         assert await second.transport.load_checkpoint() == b"new" * 1_000_000
         assert second.salt == first.salt
+
+
+async def test_a_checkpoint_that_was_written_but_not_committed_does_not_count(on_kafka, store):
+    async with connect(on_kafka, store) as publish:
+        await take_the_detections(publish)
+        await publish.transport.save_checkpoint(b"the owner's")
+        await publish.transport.publish(CHECKPOINTS, [b"a replaced worker's"])
+        assert await publish.transport.load_checkpoint() == b"the owner's"
 
 
 async def test_a_mirror_keeps_the_latest_result(settings, store):
@@ -146,19 +166,14 @@ async def test_authors_never_reach_the_broker(on_kafka, store):
     assert b"an-invented-handle" not in value and b'"author":"hash:' in value
 
 
-async def test_topics_get_their_retention(on_kafka, store, prefix, broker):
+async def test_topics_get_their_retention(on_kafka, store, prefix):
     on_kafka.kafka.retention_days = {"posts": 0.5}
     async with connect(on_kafka, store) as publish:
         assert len(await publish.transport.partition_ends(POSTS)) == 4
-    admin, names = (
-        AIOKafkaAdminClient(bootstrap_servers=broker),
-        [f"{prefix}.posts", f"{prefix}.models"],
-    )
-    await admin.start()
-    (answer,) = await admin.describe_configs(
-        [ConfigResource(ConfigResourceType.TOPIC, n) for n in names]
-    )
-    await admin.close()
+    names = [f"{prefix}.posts", f"{prefix}.models"]
+    async with Cluster(on_kafka).admin() as admin:
+        resources = [ConfigResource(ConfigResourceType.TOPIC, name) for name in names]
+        (answer,) = await admin.describe_configs(resources)
     config = {r[3]: {entry[0]: entry[1] for entry in r[4]} for r in answer.resources}
     assert config[names[0]]["retention.ms"] == "43200000"
     assert config[names[1]]["cleanup.policy"] == "compact"

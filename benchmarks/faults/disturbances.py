@@ -3,26 +3,21 @@
 import asyncio
 import base64
 import json
-import random
 import resource
 import socket
-from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
-from contextlib import asynccontextmanager
-from dataclasses import dataclass
-from pathlib import Path
+from collections.abc import Awaitable, Callable
+from contextlib import ExitStack
 
-import msgspec
 from aiohttp import web
 from aiohttp.test_utils import TestServer
 from aiokafka.admin.config_resource import ConfigResource, ConfigResourceType
 
-from benchmarks import invented
 from benchmarks.faults.audit import Outcome, outcome_of
-from benchmarks.faults.rig import Rig, running_rig, until
+from benchmarks.faults.rig import SESSION_SECONDS, Rig, until
+from benchmarks.faults.trial import Trial, cut, send_both
 from benchmarks.service import Service
-from deploy.local_kafka import LocalKafka
 from stream.readers.limits import MAX_RECORD_BYTES
-from stream.topics import ALERTS, DETECTIONS, EVENTS, POSTS, Topic
+from stream.topics import ALERTS, DETECTIONS, Topic
 
 POISON = [
     b"this is not JSON",
@@ -33,58 +28,6 @@ POISON = [
     b'{"id": "past", "created_at": "1970-01-01T00:00:00Z", "text": "bomb kills 9 in Oslo"}',
     b'{"id": "future", "created_at": "2999-01-01T00:00:00Z", "text": "bomb kills 9 in Oslo"}',
 ]
-CHUNKS_A_PART = 8
-
-
-@dataclass
-class Trial:
-    folder: Path
-    kafka: LocalKafka | None
-    attacks: int
-    kills: int
-
-    def __post_init__(self) -> None:
-        self.rng = random.Random(0)
-        recording = invented.recording(self.attacks, chatter=1000 * self.attacks)
-        self.posts = [msgspec.json.encode(post) for post in recording]
-        self.events = [msgspec.json.encode(event) for event in invented.events(50 * self.attacks)]
-        self.poison, self.in_order = 0, True
-        self.env: dict[str, str] = {}
-
-    async def run(
-        self, disturb: Callable[[Rig], Awaitable[None]] | None = None, times: int = 1
-    ) -> Outcome:
-        """Send the recording in `times` parts, and disturb each at a random moment."""
-        async with self.rig() as rig:
-            for posts, events in zip(
-                _cut(self.posts, times), _cut(self.events, times), strict=True
-            ):
-                sending = asyncio.create_task(_send(rig, posts, events))
-                if disturb:
-                    await asyncio.sleep(self.rng.uniform(0, 0.02 * CHUNKS_A_PART))
-                    await disturb(rig)
-                await sending
-                await rig.committed(POSTS)  # So that the next blow finds the worker at work.
-            return await outcome_of(rig)
-
-    @asynccontextmanager
-    async def rig(self) -> AsyncIterator[Rig]:
-        broker = self.kafka.address if self.kafka else None
-        async with running_rig(self.folder, broker, self.env) as rig:
-            yield rig
-
-
-def _cut(values: Sequence[bytes], parts: int) -> list[Sequence[bytes]]:
-    return [values[len(values) * n // parts : len(values) * (n + 1) // parts] for n in range(parts)]
-
-
-async def _send(rig: Rig, posts: Sequence[bytes], events: Sequence[bytes]) -> None:
-    for some_posts, some_events in zip(
-        _cut(posts, CHUNKS_A_PART), _cut(events, CHUNKS_A_PART), strict=True
-    ):
-        await rig.send(POSTS, some_posts)
-        await rig.send(EVENTS, some_events)
-        await asyncio.sleep(0.02)
 
 
 async def _a_failure(rig: Rig, before: float) -> None:
@@ -129,7 +72,7 @@ async def second_worker(trial: Trial) -> Outcome:
         if guests:
             await asyncio.to_thread(guests.pop().stop)
             return
-        guests.append(Service(rig.folder / "guest", "run", "--role", "worker", env=rig.env))
+        guests.append(_guest(rig))
         await asyncio.to_thread(guests[0].start)
 
     try:
@@ -139,24 +82,45 @@ async def second_worker(trial: Trial) -> Outcome:
             guest.kill()
 
 
+async def frozen_worker(trial: Trial) -> Outcome:
+    """Each of two workers in turn stands still until it is replaced, and then carries on."""
+    with ExitStack() as stack:
+        workers: list[Service] = []
+
+        async def freeze(rig: Rig) -> None:
+            if not workers:
+                workers.extend([rig.daemon, _guest(rig)])
+                await asyncio.to_thread(stack.enter_context, workers[1])
+                return
+            workers.reverse()
+            with workers[0].paused():
+                await asyncio.sleep(SESSION_SECONDS + 2)
+
+        return await trial.run(freeze, 4)
+
+
+def _guest(rig: Rig) -> Service:
+    return Service(rig.folder / "guest", "run", "--role", "worker", env=rig.env)
+
+
 async def failed_deliveries(trial: Trial) -> Outcome:
     """The broker refuses the agents' findings in one half of the run, and alerts in the other."""
 
     async def limit(rig: Rig, topic: Topic, most_bytes: int) -> None:
         assert rig.topics
         config = {"max.message.bytes": str(most_bytes), "message.timestamp.type": "LogAppendTime"}
-        async with rig.admin() as admin:
+        async with rig.topics.admin() as admin:
             await admin.alter_configs(
                 [ConfigResource(ConfigResourceType.TOPIC, rig.topics.name(topic), config)]
             )
 
     async with trial.rig() as rig:
-        halves = zip(_cut(trial.posts, 2), _cut(trial.events, 2), strict=True)
+        halves = zip(cut(trial.posts, 2), cut(trial.events, 2), strict=True)
         for topic, (posts, events) in zip((DETECTIONS, ALERTS), halves, strict=True):
             before = rig.daemon.metric("tocsin_agent_failures_total")
             await limit(rig, topic, 1)
             await asyncio.sleep(0.5)  # The broker applies it a moment after answering.
-            await _send(rig, posts, events)
+            await send_both(rig, posts, events)
             await _a_failure(rig, before)
             await limit(rig, topic, 2**25)
             await until(rig.daemon.ready)
@@ -167,10 +131,10 @@ async def full_disk(trial: Trial) -> Outcome:
     """The kernel refuses the daemon's every write to a file, as it would on a full disk."""
     unlimited = resource.RLIM_INFINITY
     async with trial.rig() as rig:
-        for posts, events in zip(_cut(trial.posts, 2), _cut(trial.events, 2), strict=True):
+        for posts, events in zip(cut(trial.posts, 2), cut(trial.events, 2), strict=True):
             before, pid = rig.daemon.metric("tocsin_agent_failures_total"), rig.daemon.process.pid
             resource.prlimit(pid, resource.RLIMIT_FSIZE, (1, unlimited))
-            sending = asyncio.create_task(_send(rig, posts, events))
+            sending = asyncio.create_task(send_both(rig, posts, events))
             await _a_failure(rig, before)
             await asyncio.sleep(1)
             resource.prlimit(pid, resource.RLIMIT_FSIZE, (unlimited, unlimited))
@@ -201,7 +165,7 @@ async def stalled_subscriber(trial: Trial) -> Outcome:
             async with trial.rig() as rig:
                 with socket.create_connection(("127.0.0.1", rig.daemon.port)) as unread:
                     unread.sendall(b"GET /api/alerts/stream HTTP/1.1\r\nHost: localhost\r\n\r\n")
-                    await _send(rig, trial.posts, trial.events)
+                    await send_both(rig, trial.posts, trial.events)
                     outcome = await outcome_of(rig)
                     await until(lambda: received >= {alert.id for alert in outcome.alerts})
     return outcome
@@ -218,7 +182,7 @@ async def poison(trial: Trial) -> Outcome:
 
 async def duplicates(trial: Trial) -> Outcome:
     """Every record comes again, some hundreds of records later."""
-    trial.posts = [post for chunk in _cut(trial.posts, 3 * trial.attacks) for post in [*chunk] * 2]
+    trial.posts = [post for chunk in cut(trial.posts, 3 * trial.attacks) for post in [*chunk] * 2]
     trial.events *= 2
     return await trial.run()
 
@@ -243,4 +207,4 @@ ON_BOTH: list[Disturbance] = [
     duplicates,
     late_and_unordered,
 ]
-ON_KAFKA: list[Disturbance] = [broker_restart, second_worker, failed_deliveries]
+ON_KAFKA: list[Disturbance] = [broker_restart, second_worker, frozen_worker, failed_deliveries]
