@@ -52,7 +52,7 @@ class Screener:
             cues = cues_in(words, post.created_at)
             if reading.score >= LEAST_SCORE or cues & AGAINST:
                 drafts.append(_draft(post, reading, words, cues))
-        locations = [self._locator.locate(draft.post.text) for draft in drafts]
+        locations = self._locator.locate_all([draft.post.text for draft in drafts])
         return list(filter(_may_find_a_story, map(_placed, drafts, locations)))
 
 
