@@ -8,8 +8,9 @@ from detectors.alerts import SEVERITIES, Alert, Status, Verdict
 from detectors.hazard import grade_toll
 from detectors.incidents.incident import Incident
 from detectors.incidents.story import Story
+from detectors.places.full_name import full_name
 from detectors.plain_text import one_line
-from detectors.records import Place, derive_id
+from detectors.records import derive_id
 
 _CHANGES = {
     "place": "reports now place it in {place}",
@@ -52,14 +53,7 @@ def _label(incident: Incident) -> str:
 def _summary(story: Story, incident: Incident) -> str:
     tolls = ((story.killed.figure, "killed"), (story.wounded.figure, "wounded"))
     toll = ", ".join(f"{count} {fate}" for count, fate in tolls if count)
-    return f"{incident.kind()} reported in {_full_name(story.place)}{'; ' if toll else ''}{toll}"
-
-
-def _full_name(place: Place) -> str:
-    if place.precision == "country":
-        return one_line(place.name)
-    parts = dict.fromkeys((place.name, place.province, place.country))
-    return one_line(", ".join(part for part in parts if part))
+    return f"{incident.kind()} reported in {full_name(story.place)}{'; ' if toll else ''}{toll}"
 
 
 def why_opened(story: Story, incident: Incident, time: float) -> str:

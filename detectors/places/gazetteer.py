@@ -8,7 +8,7 @@ from pathlib import Path
 import msgspec
 
 from detectors.places.spelling import skeleton
-from detectors.places.tables import Table, read_columns
+from detectors.places.tables import DATA, Table, read_columns
 from detectors.records import Place, Precision
 
 ROW_BITS = 20
@@ -121,6 +121,11 @@ class Gazetteer:
         )
         fame = fame_of(kind, place.population)
         return Entry(row, kind, place, fame, columns["district"][row], province)
+
+
+@cache
+def shipped_gazetteer() -> Gazetteer:
+    return Gazetteer(DATA / "places.zip")
 
 
 @cache

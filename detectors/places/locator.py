@@ -6,7 +6,7 @@ from itertools import chain
 
 from detectors.chunks import chunks
 from detectors.places.fields import Fields
-from detectors.places.gazetteer import Gazetteer
+from detectors.places.gazetteer import Gazetteer, shipped_gazetteer
 from detectors.places.grid import Grid
 from detectors.places.names import Names
 from detectors.places.resolving import resolve
@@ -33,7 +33,7 @@ class Locator:
 
     @classmethod
     def load(cls) -> "Locator":
-        return cls(Gazetteer(DATA / "places.zip"), Vocabulary(DATA / "words.zip"))
+        return cls(shipped_gazetteer(), Vocabulary(DATA / "words.zip"))
 
     def locate(self, text: str) -> Location:
         """Every place that the text names, and the one where it says that something happened."""

@@ -7,8 +7,9 @@ from urllib.parse import quote
 from xml.etree.ElementTree import Element, SubElement, tostring
 
 from detectors.alerts import Alert
+from detectors.places.full_name import full_name
 from detectors.plain_text import one_line
-from stream.sinks.wording import delivery_id, facts, place_name, standing
+from stream.sinks.wording import delivery_id, facts, standing
 
 CAP = "urn:oasis:names:tc:emergency:cap:1.2"
 ATOM = "http://www.w3.org/2005/Atom"
@@ -96,7 +97,7 @@ def _describe(info: Element, alert: Alert) -> None:
         area = SubElement(info, "area")
         radius = RADIUS_KM.get(place.precision)  # A circle would misstate a whole country.
         circle = radius and f"{place.lat:.4f},{place.lon:.4f} {radius}"
-        _add(area, {"areaDesc": place_name(place) or "Unnamed place", "circle": circle or None})
+        _add(area, {"areaDesc": full_name(place) or "Unnamed place", "circle": circle or None})
         if place.country:
             _add(SubElement(area, "geocode"), {"valueName": "ISO3166-1", "value": place.country})
 

@@ -1,18 +1,13 @@
 """An alert's facts in words, for the formats that people read."""
 
 from detectors.alerts import Alert
-from detectors.records import Place
-
-
-def place_name(place: Place) -> str:
-    parts = (place.name, place.province, place.country)
-    return ", ".join(dict.fromkeys(part for part in parts if part))
+from detectors.places.full_name import full_name
 
 
 def facts(alert: Alert) -> list[str]:
     """Whichever of the place, toll, confidence and verification are known."""
     known = [
-        alert.place and place_name(alert.place),
+        alert.place and full_name(alert.place),
         alert.killed is not None and f"{alert.killed} killed",
         alert.wounded is not None and f"{alert.wounded} wounded",
         *support(alert),

@@ -34,7 +34,7 @@ def test_two_independent_reports_open_an_unverified_incident():
     assert (alert.kind, alert.status, alert.place) == ("incident", "opened", PARIS)
     assert (alert.first_seen, alert.time, alert.witnesses) == (at(0), at(1), 2)
     assert alert.verification == "unverified"
-    assert alert.headline == "Unverified: shooting reported in Paris, Île-de-France, FR"
+    assert alert.headline == "Unverified: shooting reported in Paris, Île-de-France, France"
     assert "2 independent reports" in alert.reason
     assert [e.text for e in alert.evidence] == [first.post.text, second.post.text]
     assert not alert.exercise
