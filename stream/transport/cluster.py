@@ -118,6 +118,8 @@ class Cluster:
             config["segment.bytes"] = 2 * MAX_OUTPUT_BYTES
         if not topic.is_input:
             config["max.message.bytes"] = MAX_OUTPUT_BYTES
+        if topic is topics.ALERTS:
+            config["compression.type"] = "uncompressed"  # So a subscriber needs no codec.
         partitions = self.settings.partitions if topic.is_input else 1
         as_text = {key: str(value) for key, value in config.items()}
         return NewTopic(self.name(topic), partitions, replicas, topic_configs=as_text)

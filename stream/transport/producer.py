@@ -40,7 +40,7 @@ class Producer:
         self.client = AIOKafkaProducer(
             **cluster.options,
             enable_idempotence=True,
-            compression_type="lz4",
+            compression_type="zstd",  # aiokafka runs lz4 at level 9, which is five times slower.
             max_batch_size=BATCH_BYTES,
             max_request_size=MAX_OUTPUT_BYTES,
         )
