@@ -43,7 +43,7 @@ class Place(msgspec.Struct, frozen=True, gc=False):
     population: int = 0
 
 
-class Mention(msgspec.Struct, gc=False):
+class Mention(msgspec.Struct, omit_defaults=True, gc=False):
     """A place that a text names, at `text[start:end]`."""
 
     place: Place
@@ -53,7 +53,7 @@ class Mention(msgspec.Struct, gc=False):
     namesakes: tuple[Place, ...] = ()  # Other readings, which further posts may favour.
 
 
-class Location(msgspec.Struct, gc=False):
+class Location(msgspec.Struct, omit_defaults=True, gc=False):
     """Every place that a text names, and the one where it says that something happened."""
 
     mentions: list[Mention]
@@ -61,7 +61,7 @@ class Location(msgspec.Struct, gc=False):
     unplaced: str | None = None  # A scene that the index lacks, and the areas around it.
 
 
-class Reading(msgspec.Struct, gc=False):
+class Reading(msgspec.Struct, omit_defaults=True, gc=False):
     """The classifier's judgement of one text."""
 
     label: Label
@@ -72,7 +72,7 @@ class Reading(msgspec.Struct, gc=False):
     keywords: tuple[str, ...] = ()
 
 
-class Detection(msgspec.Struct, gc=False):
+class Detection(msgspec.Struct, omit_defaults=True, gc=False):
     """A post that bears on an attack, with what was read from it."""
 
     post: Post

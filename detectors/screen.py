@@ -44,16 +44,15 @@ class Screener:
         texts = [post.text for post in posts]
         readings = dict.fromkeys(_plain_denials(texts), _UNREAD)
         readings.update(self._classifier.screen(texts))
-        # One step at a time for the whole batch keeps each step's tables in the processor's cache.
-        drafts = []
-        for index, reading in sorted(readings.items()):
-            post = posts[index]
-            words = words_of(post.text)
-            cues = cues_in(words, post.created_at)
-            if reading.score >= LEAST_SCORE or cues & AGAINST:
-                drafts.append(_draft(post, reading, words, cues))
+        if not readings:
+            return []
+        drafts = [
+            draft
+            for draft in drafts_of([(posts[index], readings[index]) for index in sorted(readings)])
+            if draft.reading.score >= LEAST_SCORE or draft.cues & AGAINST
+        ]
         locations = self._locator.locate_all([draft.post.text for draft in drafts])
-        return list(filter(_may_find_a_story, map(_placed, drafts, locations)))
+        return list(filter(_may_find_a_story, map(placed, drafts, locations)))
 
 
 def _plain_denials(texts: list[str]) -> Iterator[int]:
@@ -69,19 +68,20 @@ def _plain_denials(texts: list[str]) -> Iterator[int]:
             at = joined.find(phrase, ends[index])
 
 
-def describe(post: Post, reading: Reading, location: Location) -> Detection:
-    """Make the detection for a post that is already classified and located."""
-    words = words_of(post.text)
-    return _placed(_draft(post, reading, words, cues_in(words, post.created_at)), location)
+def drafts_of(read: Sequence[tuple[Post, Reading]]) -> list[Detection]:
+    """What the words alone say."""
+    # One step at a time for the whole batch keeps each step's tables in the processor's cache.
+    words = [words_of(post.text) for post, _ in read]
+    cues = list(map(cues_in, words, [post.created_at for post, _ in read]))
+    sketches = map(sketch, [post.text for post, _ in read], words)
+    return [
+        Detection(post, reading, _NOWHERE, found, wording)
+        for (post, reading), found, wording in zip(read, cues, sketches, strict=True)
+    ]
 
 
-def _draft(post: Post, reading: Reading, words: list[bytes], cues: int) -> Detection:
-    """What the words alone say. The keywords are left behind, as the tracker never reads them."""
-    brief = Reading(reading.label, reading.score, reading.weights, reading.killed, reading.wounded)
-    return Detection(post, brief, _NOWHERE, cues, sketch(post.text, words))
-
-
-def _placed(detection: Detection, location: Location) -> Detection:
+def placed(detection: Detection, location: Location) -> Detection:
+    """Finish a draft."""
     text = detection.post.text
     detection.hashtags, detection.names = hashtags_in(text, location), names_in(text)
     if detection.cues & SOLIDARITY:

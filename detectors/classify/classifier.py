@@ -1,7 +1,7 @@
 """The keyword gate, then a verdict and tolls for what passes it."""
 
 from collections.abc import Sequence
-from itertools import compress
+from itertools import compress, repeat
 from pathlib import Path
 from typing import Self
 
@@ -33,7 +33,7 @@ class Classifier:
     ) -> Self:
         return cls(Model.load(model), Matcher(read_lexicon(lexicon)), method)
 
-    def screen(self, texts: Sequence[str]) -> list[tuple[int, Reading]]:
+    def screen(self, texts: Sequence[str], *, keywords: bool = False) -> list[tuple[int, Reading]]:
         """Give the index and reading of each text that passes the gate, whatever its label."""
         candidates = [
             start + index
@@ -43,20 +43,19 @@ class Classifier:
         screened: list[tuple[int, Reading]] = []
         for start, chunk in chunks([texts[index] for index in candidates], _CHUNK):
             passages = self._matcher.passages(chunk)
-            readings = zip(
-                candidates[start : start + len(chunk)], self._read(passages), strict=True
-            )
+            indices = candidates[start : start + len(chunk)]
+            readings = zip(indices, self._read(passages, keywords), strict=True)
             screened += compress(readings, passages.pass_gate.tolist())
         return screened
 
     def read(self, texts: Sequence[str]) -> list[Reading]:
         """Give a reading of every text. One that the gate stops is normal, and is not weighed."""
         readings = [Reading("normal", 0.0, (0.0, 0.0, 0.0)) for _ in texts]
-        for index, reading in self.screen(texts):
+        for index, reading in self.screen(texts, keywords=True):
             readings[index] = reading
         return readings
 
-    def _read(self, passages: Passages) -> list[Reading]:
+    def _read(self, passages: Passages, keywords: bool) -> list[Reading]:
         labels, scores = self._judge(passages)
         tolls = read_tolls(passages)
         if not self._learnt_severity:
@@ -66,5 +65,5 @@ class Classifier:
             ]
         weights = zip(*(passages.counts.T * self._unit).tolist(), strict=True)
         killed, wounded = [toll.killed for toll in tolls], [toll.wounded for toll in tolls]
-        fields = labels, scores.round(4).tolist(), weights, killed, wounded, passages.gate_words()
-        return list(map(Reading, *fields))
+        words = passages.gate_words() if keywords else repeat(())
+        return list(map(Reading, labels, scores.round(4).tolist(), weights, killed, wounded, words))

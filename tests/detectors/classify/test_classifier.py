@@ -40,7 +40,7 @@ def test_labels(classifier, text, label):
 
 def test_screen_gives_what_passes_the_gate_whatever_its_label(classifier):
     texts = ["nice day"] * 700 + ["Flood kills 3", "@bomb hello", "Gunmen attack a bus"]
-    found = [(n, r.label, r.killed, r.keywords) for n, r in classifier.screen(texts)]
+    found = [(n, r.label, r.killed, r.keywords) for n, r in classifier.screen(texts, keywords=True)]
     assert found == [(700, "normal", 3, ("kills",)), (702, "attack", None, ("gunmen", "attack"))]
 
 

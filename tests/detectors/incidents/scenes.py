@@ -5,7 +5,7 @@ from datetime import UTC, datetime, timedelta
 from itertools import count
 
 from detectors.records import Location, Mention, Place, Post, Reading
-from detectors.screen import describe
+from detectors.screen import drafts_of, placed
 
 START = datetime(2031, 3, 4, 12, 0, tzinfo=UTC)
 HOUR, DAY = 60, 24 * 60  # In minutes.
@@ -33,11 +33,9 @@ def post(minute, text, place, *, also=(), namesakes=(), score=0.95, toll=(None, 
     fields.setdefault("id", f"post-{next(_numbers)}")
     # The places are not in the text, so their spans lie outside it.
     mentions = [Mention(place, -2, -1, 0.9, tuple(namesakes))] + [Mention(p, -2, -1) for p in also]
-    return describe(
-        Post(text=text, created_at=at(minute), **fields),
-        Reading("attack" if score >= 0.5 else "normal", score, (0, 1, 0), *toll),
-        Location(mentions, place),
-    )
+    reading = Reading("attack" if score >= 0.5 else "normal", score, (0, 1, 0), *toll)
+    [draft] = drafts_of([(Post(text=text, created_at=at(minute), **fields), reading)])
+    return placed(draft, Location(mentions, place))
 
 
 def report(minute, place=PARIS, says="breaking: shooting", **options):
