@@ -17,7 +17,7 @@ from stream import metrics
 from stream.messages import DeadLetter
 from stream.settings import Settings
 from stream.store import Store
-from stream.topics import CHECKPOINTS, DEAD_LETTERS, DETECTIONS, SALT, Topic
+from stream.topics import ALL, CHECKPOINTS, DEAD_LETTERS, DETECTIONS, SALT, Topic
 from stream.transport.base import SALT_BYTES, Handler
 from stream.transport.cluster import Cluster
 from stream.transport.consumer import POLL_MS, Consumer
@@ -49,6 +49,8 @@ class KafkaTransport:
             await self._cluster.create_topics()
             await self._cluster.connect(self._producer.client)
             await self._cluster.connect(self._asker)
+            # aiokafka sleeps 0.1 s at the first question about each topic, so they sleep together.
+            await asyncio.gather(*map(self.partition_ends, ALL))
         except BaseException:
             await self._disconnect()
             raise
