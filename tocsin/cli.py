@@ -1,6 +1,7 @@
 """The entry point of the `tocsin` command."""
 
 import importlib
+import os
 import pkgutil
 import sys
 
@@ -19,6 +20,8 @@ def with_commands() -> typer.Typer:
 
 
 def main() -> None:
+    # Our matrices are small, so OpenBLAS's threads cost more than they save.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     try:
         with_commands()(prog_name="tocsin")
     except (InputError, OSError) as error:
