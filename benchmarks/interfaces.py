@@ -8,11 +8,12 @@ import json
 import random
 import subprocess
 import tempfile
-import time
 from collections.abc import Callable, Iterator
 from contextlib import closing
 from functools import partial
 from pathlib import Path
+from statistics import median
+from timeit import repeat
 
 import msgspec
 import polars as pl
@@ -28,6 +29,7 @@ from stream.topics import POSTS
 from tocsin.inputs import events_in, posts_in
 
 MOST_GROWTH = 12
+ROUTE_RUNS = 9
 ALERTS, LETTERS, RELATIONS, LABELLED = 50_000, 5_000, 8_000, 20_000  # At full size.
 
 COMMANDS = [
@@ -132,9 +134,9 @@ def timings(posts: Path, events: Path, step: int) -> dict[str, float]:
     with tempfile.TemporaryDirectory() as folder:
         write_inputs(Path(folder), posts, events, step)
         for name, job in jobs(Path(folder)):
-            began = time.perf_counter()
-            job()
-            seconds[name] = time.perf_counter() - began
+            # A route takes milliseconds, so one timing would be mostly noise.
+            runs = ROUTE_RUNS if name.startswith("GET") else 1
+            seconds[name] = median(repeat(job, number=1, repeat=runs))
     return seconds
 
 
