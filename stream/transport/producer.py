@@ -14,7 +14,6 @@ from stream.topics import ALERTS, Topic
 from stream.transport.cluster import MAX_OUTPUT_BYTES, Cluster
 
 BATCH_BYTES = 900_000  # Under a broker's default limit, even if nothing compresses.
-# The idempotent producer retries for ever, so the deadline is ours to set.
 DELIVERY_SECONDS = 60
 
 _encode = msgspec.json.Encoder().encode
@@ -39,26 +38,33 @@ class Producer:
         self._cluster = cluster
         self.client = AIOKafkaProducer(
             **cluster.options,
-            enable_idempotence=True,
+            # Not idempotent: after one refused batch, aiokafka's sequence numbers have a gap, and
+            # the broker refuses all that follow. Repeats are harmless, and `_send` keeps the order.
+            acks="all",
             compression_type="zstd",  # aiokafka runs lz4 at level 9, which is five times slower.
             max_batch_size=BATCH_BYTES,
             max_request_size=MAX_OUTPUT_BYTES,
         )
 
     async def publish(self, topic: Topic, items: Sequence[Any]) -> list[int]:
-        """Return the offset at which each batch of them begins."""
+        """Return the offset at which each partition's last batch begins."""
         if not items:
             return []
-        name = self._cluster.name(topic)
         async with self._cluster.deadline(DELIVERY_SECONDS):
-            partitions = len(await self.client.partitions_for(name))
-            receipts = [
-                await self.client.send_batch(batch, name, partition=partition)
-                for partition, keyed in _by_partition(topic, items, partitions).items()
-                for batch in self._batches(topic, keyed)
-            ]
-            # Sending only enqueues, and flush() hides errors: the receipts are the proof.
-            return [done.offset for done in await asyncio.gather(*map(asyncio.shield, receipts))]
+            partitions = len(await self.client.partitions_for(self._cluster.name(topic)))
+            shares = _by_partition(topic, items, partitions).items()
+            sending = [asyncio.create_task(self._send(topic, *share)) for share in shares]
+            # Even if one fails, the others must end before the caller tries again.
+            await asyncio.gather(*sending, return_exceptions=True)
+            return [task.result() for task in sending]
+
+    async def _send(self, topic: Topic, partition: int, keyed: list[tuple[bytes, Any]]) -> int:
+        """One batch at a time, so that none overtakes one that failed."""
+        name = self._cluster.name(topic)
+        for batch in self._batches(topic, keyed):
+            # Sending only enqueues, and flush() hides errors: the receipt is the proof.
+            receipt = await (await self.client.send_batch(batch, name, partition=partition))
+        return int(receipt.offset)
 
     def _batches(self, topic: Topic, keyed: list[tuple[bytes, Any]]) -> Iterator[Any]:
         """Fill batches by hand, which is several times faster than a send() for each record."""

@@ -2,6 +2,7 @@
 
 import asyncio
 import dataclasses
+import random
 from contextlib import aclosing
 
 import msgspec
@@ -156,6 +157,17 @@ async def test_an_unreadable_record_is_buried_and_the_stream_goes_on(on_kafka, s
     (letter,) = store.dead_letters()
     assert (letter.topic, letter.original, seen) == ("posts", b"\xff{", posts(1))
     assert letter.reason and "offset 0" in letter.origin
+
+
+async def test_a_refused_batch_does_not_block_later_ones(on_kafka, store):
+    too_large = random.Random(0).randbytes(2_000_000)
+    async with connect(on_kafka, store) as publish:
+        await publish.transport.publish(RAW_POSTS, [b"before"])
+        with pytest.raises(ConnectionError, match="refused"):
+            await publish.transport.publish(RAW_POSTS, [too_large, b"must not overtake it"])
+        await publish.transport.publish(RAW_POSTS, [b"after"])
+    async with aclosing(read_topic(on_kafka, POSTS, follow=False)) as batches:
+        assert [value async for batch in batches for value in batch] == [b"before", b"after"]
 
 
 async def test_authors_never_reach_the_broker(on_kafka, store):
