@@ -6,7 +6,6 @@ from collections.abc import Coroutine
 from typing import Any
 
 import structlog
-import uvloop
 
 log = structlog.get_logger()
 
@@ -24,7 +23,9 @@ def run_service(service: Coroutine[Any, Any, None]) -> None:
         else:
             task.result()
 
-    uvloop.run(until_signalled())
+    # Not uvloop: it raises on a write to a socket that was just reset, which kills aiokafka's
+    # background tasks and leaves the client deaf for good.
+    asyncio.run(until_signalled())
 
 
 class Tasks:

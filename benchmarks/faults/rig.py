@@ -38,12 +38,10 @@ class Rig:
         self.env["TOCSIN_KAFKA__SESSION_TIMEOUT_SECONDS"] = str(SESSION_SECONDS)
         self.daemon = Service(folder / "daemon", "run", env=self.env)
         self.sent: dict[Topic, int] = {POSTS: 0, EVENTS: 0}  # Records that were acknowledged.
-        self.retries = 0
 
     async def send(self, topic: Topic, values: Sequence[bytes]) -> None:
         async with asyncio.timeout(PATIENCE_SECONDS):
             while values and not await self._try_to_send(topic, values):
-                self.retries += 1
                 await asyncio.sleep(0.1)
         self.sent[topic] += len(values)
 

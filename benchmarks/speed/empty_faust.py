@@ -31,7 +31,7 @@ def main(broker: str, topic: str, total: int) -> None:
         await app.start()
         await app.wait_until_stopped()
 
-    uvloop.run(run())  # Faust is at its fastest on uvloop, which Tocsin uses too.
+    uvloop.run(run())  # Faust is at its fastest on uvloop.
 
 
 if __name__ == "__main__":
