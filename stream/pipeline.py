@@ -26,7 +26,7 @@ async def stages(
     """Each topic's handler, downstream first, which is the order in which to start them."""
     locator = Locator.load()
     classifier = Classifier.load(settings.detector.model, settings.detector.lexicon)
-    _calm_the_garbage_collector()
+    gc.freeze()  # Or each full collection would walk the models.
     tracking = Tracking(publish, keep_state=keep_state)
     comentions = CoMentionCounts(store, publish)
 
@@ -40,9 +40,3 @@ async def stages(
             POSTS: Screening(Screener(classifier, locator), geocoder, publish).handle,
             EVENTS: Grading(geocoder, store, publish).handle,
         }
-
-
-def _calm_the_garbage_collector() -> None:
-    """Batches allocate by the thousand, and each full collection would walk the place index."""
-    gc.freeze()
-    gc.set_threshold(50_000)

@@ -1,5 +1,6 @@
 """The entry point of the `tocsin` command."""
 
+import gc
 import importlib
 import os
 import pkgutil
@@ -22,6 +23,7 @@ def with_commands() -> typer.Typer:
 def main() -> None:
     # Our matrices are small, so OpenBLAS's threads cost more than they save.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    gc.set_threshold(50_000)  # Batches allocate by the thousand, and make no cycles.
     try:
         with_commands()(prog_name="tocsin")
     except (InputError, OSError) as error:
