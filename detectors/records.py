@@ -82,3 +82,4 @@ class Detection(msgspec.Struct, omit_defaults=True, gc=False):
     wording: bytes = b""  # A sketch of its word pairs, by which copies are recognised.
     hashtags: tuple[int, ...] = ()  # Checksums, which tie it to other posts.
     names: tuple[int, ...] = ()  # Likewise, of proper names such as a school's.
+    namesakes: tuple[Place, ...] = ()  # Other readings of the scene's name.

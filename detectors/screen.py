@@ -92,8 +92,7 @@ def placed(detection: Detection, location: Location) -> Detection:
     scene, others = location.place, []
     for mention in location.mentions:
         if mention.place == scene:
-            if mention.namesakes:
-                others.append(mention)
+            detection.namesakes = detection.namesakes or mention.namesakes
         elif scene and encloses(mention.place, scene):
             detection.cues |= PINNED
         else:

@@ -58,10 +58,12 @@ class Geocoder:
         """Fill in, in place, the attack reports that name a scene which the index lacks."""
         if not self._service:
             return
-        locations = [d.location for d in detections if d.reading.label != "normal"]
-        await self._look_up((x.unplaced for x in locations if x.unplaced), self._from_posts)
-        for location in locations:
-            location.place = self._refined(location.unplaced, location.place)
+        reports = [d for d in detections if d.reading.label != "normal"]
+        await self._look_up(filter(None, (d.location.unplaced for d in reports)), self._from_posts)
+        for report in reports:
+            location = report.location
+            if (place := self._refined(location.unplaced, location.place)) != location.place:
+                location.place, report.namesakes = place, ()
 
     async def place_patiently(self, locations: Sequence[Location]) -> None:
         """The same for a file, where there is time to wait. Raises ServiceFailed."""

@@ -8,6 +8,7 @@ from typing import Any
 
 import ahocorasick
 import numpy as np
+from numpy.typing import NDArray
 
 from detectors.classify.folding import (
     BREAK,
@@ -87,15 +88,19 @@ class Matcher:
         # The automaton's own longest-match search drops matches, so overlaps are settled here:
         # the leftmost wins, then the longest, then a whole word over a stem.
         order = np.lexsort((~is_whole, -stops, starts))
-        kept, done = [], 0
-        for n, start, stop in zip(
-            order.tolist(), starts[order].tolist(), stops[order].tolist(), strict=True
-        ):
-            if start >= done:
-                kept.append(n)
-                done = stop
-        chosen = np.array(kept, np.intp)
+        chosen = order[_without_overlaps(starts[order], stops[order])]
         return starts[chosen], stops[chosen], keywords[chosen]
+
+
+def _without_overlaps(starts: Integers, stops: Integers) -> NDArray[np.bool_]:
+    """Keep each match that starts after the last kept one stops. Few ever overlap."""
+    kept = np.ones(len(starts), bool)
+    for n in (np.flatnonzero(starts[1:] < np.maximum.accumulate(stops)[:-1]) + 1).tolist():
+        last = n - 1
+        while not kept[last]:
+            last -= 1
+        kept[n] = starts[n] >= stops[last]
+    return kept
 
 
 def _words(folded: str, starts: Integers, stops: Integers) -> tuple[list[str], Integers, Integers]:

@@ -14,14 +14,10 @@ LOUD = 3.0  # The volume at which a story draws talk from elsewhere, even with n
 
 def scene_of(atlas: Atlas, detection: Detection, place: Place, time: float) -> Place:
     """Of the places that share the scene's name, the one where something is going on."""
-    if detection.cues & PINNED:
-        return place
-    for mention in detection.location.mentions[:MENTIONS_READ]:
-        if mention.namesakes and mention.place == place:
-            for reading in (place, *mention.namesakes[:NAMESAKES_READ]):
-                if _is_expected(atlas, reading, time):
-                    return reading
-            break
+    if detection.namesakes and not detection.cues & PINNED:
+        for reading in (place, *detection.namesakes[:NAMESAKES_READ]):
+            if _is_expected(atlas, reading, time):
+                return reading
     return place
 
 

@@ -68,7 +68,7 @@ class Words(dict[str, Word]):
     def _passage(self, text: str) -> Passage:
         parts = TOKEN.split(text)
         words = [*map(self.__getitem__, parts[1::2]), NOTHING, NOTHING]
-        if "#" in text or not text.isascii():
+        if "#" in text or affixes.is_unspaced(text):
             return _with_tags_opened(parts, words)
         return Passage(parts, parts[::2], words)
 

@@ -22,7 +22,8 @@ MAX_HELD_BYTES = 16 * 2**20
 
 def rough_size(detection: Detection) -> int:
     """About how many bytes it takes as JSON."""
-    return 500 + len(detection.post.text) + 400 * len(detection.location.mentions)
+    places = 3 * len(detection.location.mentions) + len(detection.namesakes)
+    return 500 + len(detection.post.text) + 150 * places
 
 
 class Held(msgspec.Struct, array_like=True, order=True, gc=False):
