@@ -132,7 +132,7 @@ function row(alert, map) {
   const key = alert.incident_id ?? alert.id;
   const [point, unpoint] = [() => map.choose(key), () => map.choose(null)];
   const support = dotted(
-    alert.place && country(alert.place.country),
+    !alert.incident_id && alert.place && country(alert.place.country),
     alert.witnesses && count(alert.witnesses, "witness", "witnesses"),
     alert.confidence != null && `${percent(alert.confidence)} confidence`,
   );
