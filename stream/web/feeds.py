@@ -1,6 +1,7 @@
 """Feeds and exports: CAP, GeoJSON, CSV, and reviewed evidence as training labels."""
 
-from collections.abc import Iterable
+import asyncio
+from collections.abc import Callable, Iterable
 
 from aiohttp import web
 
@@ -20,13 +21,13 @@ routes = web.RouteTableDef()
 
 @routes.get("/api/alerts.geojson")
 async def geojson(request: web.Request) -> web.Response:
-    body = as_geojson(await _current(request))
+    body = await _export(request, as_geojson)
     return web.Response(body=body, content_type="application/geo+json")
 
 
 @routes.get("/api/alerts.csv")
 async def spreadsheet(request: web.Request) -> web.Response:
-    return _csv_download("tocsin-alerts.csv", as_csv(await _current(request)))
+    return _csv_download("tocsin-alerts.csv", await _export(request, as_csv))
 
 
 @routes.get("/api/cap.atom")
@@ -74,9 +75,10 @@ def _label(incident: Alert) -> str:
     return "severe" if killed >= LEAST_KILLED or killed + wounded >= LEAST_CASUALTIES else "attack"
 
 
-async def _current(request: web.Request) -> list[Alert]:
+async def _export(request: web.Request, write: Callable[[list[Alert]], bytes]) -> bytes:
     limit = query.limit(request, LARGEST_EXPORT, LARGEST_EXPORT)
-    return [alert async for _, alert in query.filtered_log(request, "limit").current(limit)]
+    alerts = [alert async for _, alert in query.filtered_log(request, "limit").current(limit)]
+    return await asyncio.to_thread(write, alerts)  # A large one must not hold up the next alert.
 
 
 def _csv_download(name: str, body: bytes) -> web.Response:
