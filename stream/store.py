@@ -110,12 +110,6 @@ class Store:
         while self.last_seq() <= after:
             await self._arrival.wait()
 
-    def incidents(self, limit: int = 500) -> list[Alert]:
-        """Each incident's latest alert, most recently changed first."""
-        latest = "SELECT max(seq) FROM alerts WHERE incident_id NOT NULL GROUP BY incident_id"
-        found = self._alerts(f"seq IN ({latest}) ORDER BY seq DESC LIMIT ?", limit)
-        return [alert for _, alert in found]
-
     def timeline(self, incident_id: str) -> list[Alert]:
         """All of an incident's alerts, oldest first."""
         return [alert for _, alert in self._alerts("incident_id = ? ORDER BY seq", incident_id)]
