@@ -169,14 +169,15 @@ async def test_every_view_fits_a_phone_and_shows_stale_data(page):
 
 async def test_the_list_follows_filters_keys_and_a_restart(page):
     services = services_for()
-    services.store.add_alerts([incident(1, severity="minor"), incident(2, place=LIMA)])
+    in_lima = incident(2, place=LIMA, headline="Explosion reported in Lima")
+    services.store.add_alerts([incident(1, severity="minor"), in_lima])
     rows = page.locator("a.alert")
     async with serve(services) as url:
         await page.goto(url)
-        await expect(rows).to_contain_text(["Peru", "France"])
+        await expect(rows).to_contain_text(["Lima", "Lyon"])
         await rows.last.focus()
         services.store.add_alerts([update(3, of=1, severity="extreme")])
-        await expect(rows).to_contain_text(["France", "Peru"])
+        await expect(rows).to_contain_text(["Lyon", "Lima"])
         await expect(rows.first).to_be_focused()
         await page.get_by_label("Country").select_option("PE")
         await expect(rows).to_have_count(1)
