@@ -46,11 +46,7 @@ class Screener:
         readings.update(self._classifier.screen(texts))
         if not readings:
             return []
-        drafts = [
-            draft
-            for draft in drafts_of([(posts[index], readings[index]) for index in sorted(readings)])
-            if draft.reading.score >= LEAST_SCORE or draft.cues & AGAINST
-        ]
+        drafts = drafts_of([(posts[index], readings[index]) for index in sorted(readings)])
         locations = self._locator.locate_all([draft.post.text for draft in drafts])
         return list(filter(_may_find_a_story, map(placed, drafts, locations)))
 
@@ -69,14 +65,14 @@ def _plain_denials(texts: list[str]) -> Iterator[int]:
 
 
 def drafts_of(read: Sequence[tuple[Post, Reading]]) -> list[Detection]:
-    """What the words alone say."""
+    """What the words alone say, of the posts that may count for or against an attack."""
     # One step at a time for the whole batch keeps each step's tables in the processor's cache.
     words = [words_of(post.text) for post, _ in read]
     cues = list(map(cues_in, words, [post.created_at for post, _ in read]))
-    sketches = map(sketch, [post.text for post, _ in read], words)
     return [
-        Detection(post, reading, _NOWHERE, found, wording)
-        for (post, reading), found, wording in zip(read, cues, sketches, strict=True)
+        Detection(post, reading, _NOWHERE, its_cues, sketch(post.text, its_words))
+        for (post, reading), its_words, its_cues in zip(read, words, cues, strict=True)
+        if reading.score >= LEAST_SCORE or its_cues & AGAINST
     ]
 
 

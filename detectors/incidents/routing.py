@@ -82,7 +82,7 @@ def _is_located(name: str, location: Location) -> bool:
 def _mentioned(atlas: Atlas, detection: Detection, story: Story, time: float) -> Story | None:
     for mention in detection.location.mentions[:MENTIONS_READ]:
         place = mention.place
-        if place == detection.location.place or encloses(place, story.place):
+        if encloses(place, story.place):
             continue
         for reading in (place, *mention.namesakes[:NAMESAKES_READ]):
             wide = is_wide(reading)

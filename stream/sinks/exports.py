@@ -34,7 +34,7 @@ def as_csv(alerts: Iterable[Alert]) -> bytes:
 
 
 def as_geojson(alerts: Iterable[Alert]) -> bytes:
-    features = [msgspec.Raw(msgspec.json.encode(_feature(alert))) for alert in alerts]
+    features = [_feature(alert) for alert in alerts]
     return msgspec.json.encode({"type": "FeatureCollection", "features": features}) + b"\n"
 
 

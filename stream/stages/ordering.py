@@ -59,9 +59,6 @@ class Lane(msgspec.Struct):
 
     def release(self, behind: list[Span]) -> list[Held]:
         """Take, in order, the detections that the partitions `behind` have passed."""
-        if not behind:
-            released, self.held, self.held_bytes = sorted(self.held), [], 0
-            return released
         released = []
         while self.held and (
             self.held_bytes > MAX_HELD_BYTES or self._passed(self.held[0], behind)
